@@ -1,0 +1,28 @@
+find_package(cereal REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+
+# host_library(FOLDER DEPENDENCY...) makes the library host_FOLDER of that folder's sources.
+function(host_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  add_library(host_${folder} STATIC ${sources})
+  target_include_directories(host_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(host_${folder} PUBLIC ${ARGN})
+endfunction()
+
+# Each uses only those above it.
+host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
+host_library(graph host_base)
+host_library(protocol host_graph)
+host_library(evaluate host_protocol)

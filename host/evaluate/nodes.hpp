@@ -1,0 +1,16 @@
+// The evaluator of node classification. It reports micro-F1, then macro-F1, for every candidate.
+#pragma once
+
+#include "evaluate/options.hpp"
+#include "evaluate/score.hpp"
+#include "graph/embedding.hpp"
+#include "protocol/node_split.hpp"
+
+namespace nebench::host {
+
+/// One-versus-rest logistic regression on the vectors, raw and at unit length, with its penalty and
+/// C chosen by cross-validation. A test node with k labels is given its k best-scoring ones.
+Scores evaluate_node_classifier(const Embedding& embedding, const Labels& labels,
+                                const NodeSplit& split, const EvaluationOptions& options);
+
+}  // namespace nebench::host

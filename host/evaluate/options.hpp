@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace nebench::host {
+
+/// The candidates that an evaluator tries, in the order of preference.
+struct EvaluationOptions {
+  std::vector<std::string> scalings{"raw", "unit"};
+  bool join_context = false;  ///< Also try [node, context], if there are context vectors.
+  std::vector<double> c{0.001, 0.01, 0.1, 1, 10, 100};  ///< Ascending.
+
+  std::vector<std::string> penalties{"l2", "l1"};  ///< Node classification. Links use L2 alone.
+
+  std::vector<std::string> pair_features{"hadamard", "l2", "concat"};
+  bool cross_validate_c = false;  ///< Choose the link classifier's C on the training pairs.
+
+  int threads = 1;  ///< No score depends on this, to the last bit.
+};
+
+}  // namespace nebench::host
