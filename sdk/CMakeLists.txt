@@ -17,6 +17,7 @@ file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.cpp)
 add_library(nebench_kit STATIC ${kit_sources})
 add_library(nebench::kit ALIAS nebench_kit)
 target_link_libraries(nebench_kit PUBLIC nebench::sdk PkgConfig::Highway PRIVATE OpenMP::OpenMP_CXX)
+target_compile_definitions(nebench_kit PUBLIC HWY_COMPILE_ONLY_STATIC)
 set_target_properties(nebench_kit PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 # nebench_add_plugin(NAME SOURCE...) builds NAME.so, which exports the ABI's one symbol alone.

@@ -1,1 +1,219 @@
 #include "evaluate/links.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <nebench/kit/parallel.hpp>
+
+#include "base/error.hpp"
+#include "evaluate/candidates.hpp"
+#include "evaluate/folds.hpp"
+#include "evaluate/logistic.hpp"
+#include "evaluate/metrics.hpp"
+#include "evaluate/pair_design.hpp"
+
+namespace nebench::host {
+namespace {
+
+void add_scores(Scores& scores, const Candidate& candidate, const Rankings& rankings,
+                const std::string& classifier = "") {
+  for (const auto& [name, metric] : {std::pair("auroc", &Ranking::auroc),
+                                     std::pair("average_precision", &Ranking::average_precision)}) {
+    scores.push_back({.candidate = candidate,
+                      .metric = name,
+                      .test = rankings.whole.*metric,
+                      .halves = {{rankings.halves[0].*metric, rankings.halves[1].*metric}},
+                      .classifier = classifier});
+  }
+}
+
+Rankings rank_test_pairs(std::span<const float> scores, const LinkSplit& split) {
+  return measure_ranking(scores.first(split.test.size()), split.test.labels, split.second_half);
+}
+
+/// The power of two that brings the largest of `values` near 1. It changes no ranking.
+double normaliser(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest > 0 ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
+}
+
+/// Numbers in the order of the classifier's probabilities. The intercept is left out, because it
+/// would round away the differences that tiny weights make.
+Floats ranking_scores(const Design& design, const Weights& weights, int threads) {
+  Floats narrowed(design.width());
+  narrow(weights, narrowed, normaliser(std::span(weights).first(design.width())));
+  return design.margins(narrowed.data(), threads);
+}
+
+/// The C with the best mean AUROC over folds of the training pairs; the smallest, if tied.
+double cross_validate_c(const LogisticRegression& regression, const Design& design,
+                        const Floats& signs, const LabelledPairs& pairs,
+                        const EvaluationOptions& options) {
+  if (options.c.size() == 1) return options.c[0];
+  const Folds folds(pairs.size());
+  const auto path =
+      regression.fit(folds.training_signs(signs), {.c = options.c, .threads = options.threads});
+  std::vector<double> totals(path.size());
+  kit::parallel_for(path.size(), options.threads, [&](std::size_t index, int) {
+    for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+      const Floats scores = ranking_scores(design, path[index][fold], 1);
+      const auto held_out = [&](const auto& all) {
+        return std::span(all).first(folds.end(fold)).subspan(folds.begin(fold));
+      };
+      totals[index] += measure_ranking(held_out(scores), held_out(pairs.labels)).whole.auroc;
+    }
+  });
+  return options.c[std::ranges::max_element(totals) - totals.begin()];
+}
+
+void classify_pairs(Scores& scores, Candidate candidate, const Design& train, const Design& test,
+                    const LinkSplit& split, const EvaluationOptions& options) {
+  Floats signs(padded(train.count()));
+  for (std::size_t i = 0; i < train.count(); ++i) signs[i] = split.train.labels[i] != 0 ? 1 : -1;
+  const LogisticRegression regression(train, options.threads);
+  std::vector<double> c = options.c;
+  if (options.cross_validate_c) {
+    c = {cross_validate_c(regression, train, signs, split.train, options)};
+  }
+  const auto path = regression.fit({&signs, 1}, {.c = c, .threads = options.threads});
+
+  std::vector<Rankings> rankings(c.size());
+  kit::parallel_for(c.size(), options.threads, [&](std::size_t index, int) {
+    rankings[index] = rank_test_pairs(ranking_scores(test, path[index][0], 1), split);
+  });
+  for (std::size_t index = 0; index < c.size(); ++index) {
+    if (options.cross_validate_c) {
+      add_scores(scores, candidate, rankings[index], describe_classifier("l2", c[index]));
+    } else {
+      candidate.c = c[index];
+      add_scores(scores, candidate, rankings[index]);
+    }
+  }
+}
+
+/// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
+class Standardiser {
+ public:
+  explicit Standardiser(const Matrix& train) : means_(train.width), factors_(train.width) {
+    for (std::size_t i = 0; i < train.count; ++i) {
+      for (std::size_t j = 0; j < train.width; ++j) means_[j] += train[i][j];
+    }
+    for (double& mean : means_) mean /= double(train.count);
+    for (std::size_t i = 0; i < train.count; ++i) {
+      for (std::size_t j = 0; j < train.width; ++j) {
+        factors_[j] += (train[i][j] - means_[j]) * (train[i][j] - means_[j]);
+      }
+    }
+    for (double& factor : factors_) {
+      if (factor > 0) factor = std::sqrt(double(train.count) / factor);
+    }
+  }
+
+  /// Frees `features`.
+  StoredDesign design(Matrix& features, const std::vector<double>* scales) const {
+    Matrix rows(padded(features.count), padded(features.width));
+    for (std::size_t i = 0; i < features.count; ++i) {
+      for (std::size_t j = 0; j < features.width; ++j) {
+        rows[i][j] = float((features[i][j] - means_[j]) * factors_[j]);
+      }
+    }
+    return {std::move(rows), std::exchange(features, {}).count, scales};
+  }
+
+ private:
+  std::vector<double> means_;
+  std::vector<double> factors_;
+};
+
+/// The dot product of each test pair's vectors, whose parts are `sources` and `targets`.
+std::vector<float> dot_products(std::span<const Matrix* const> sources,
+                                std::span<const Matrix* const> targets, bool unit,
+                                const LabelledPairs& pairs, int threads) {
+  const auto dot = [](auto left, Node a, auto right, Node b) {
+    double sum = 0;
+    for (std::size_t part = 0; part < left.size(); ++part) {
+      sum += precise_dot((*left[part])[a], (*right[part])[b]);
+    }
+    return sum;
+  };
+  std::vector<double> products(pairs.size());
+  kit::parallel_chunks(pairs.size(), 4096, threads, [&](kit::Chunk chunk) {
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+      const Node a = pairs.sources[i];
+      const Node b = pairs.targets[i];
+      products[i] = dot(sources, a, targets, b);
+      if (unit && products[i] != 0) {
+        products[i] /= std::sqrt(dot(sources, a, sources, a) * dot(targets, b, targets, b));
+      }
+    }
+  });
+  const double factor = normaliser(products);
+  std::vector<float> scores(pairs.size());
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = float(products[i] * factor);
+  return scores;
+}
+
+}  // namespace
+
+Scores evaluate_link_classifier(const Embedding& embedding, const LinkSplit& split,
+                                const EvaluationOptions& options) {
+  std::vector<Node> everyone(embedding.node.count);
+  std::iota(everyone.begin(), everyone.end(), 0);
+  Scores scores;
+  for (Candidate candidate : vector_candidates(embedding, options)) {
+    const StoredDesign nodes(candidate_vectors(embedding, candidate, everyone), everyone.size());
+    for (const std::string& feature : options.pair_features) {
+      candidate.pair_feature = feature;
+      classify_pairs(scores, candidate, *pair_design(feature, nodes, split.train),
+                     *pair_design(feature, nodes, split.test), split, options);
+    }
+  }
+  return scores;
+}
+
+Scores evaluate_pair_features(Matrix train, Matrix test, const LinkSplit& split,
+                              const EvaluationOptions& options) {
+  Scores scores;
+  if (train.width == 0) return scores;
+  const Standardiser standardiser(train);
+  const StoredDesign train_design = standardiser.design(train, nullptr);
+  const StoredDesign test_design = standardiser.design(test, &train_design.scales());
+  classify_pairs(scores, {.pair_feature = "own"}, train_design, test_design, split, options);
+  return scores;
+}
+
+Scores evaluate_dot_product(const Embedding& embedding, const LinkSplit& split,
+                            const EvaluationOptions& options) {
+  const std::array both{&embedding.node, &embedding.context};
+  const auto node = std::span(both).first(1);
+  Scores scores;
+  const auto evaluate = [&](const Candidate& candidate, auto sources, auto targets) {
+    const auto products =
+        dot_products(sources, targets, candidate.scaling == "unit", split.test, options.threads);
+    add_scores(scores, candidate, rank_test_pairs(products, split));
+  };
+  for (Candidate candidate : vector_candidates(embedding, options)) {
+    if (candidate.vectors == "node+context") {
+      evaluate(candidate, both, both);
+      continue;
+    }
+    evaluate(candidate, node, node);
+    if (embedding.context.width == embedding.node.width) {
+      candidate.vectors = "node-to-context";
+      evaluate(candidate, node, std::span(both).last(1));
+    }
+  }
+  return scores;
+}
+
+Scores evaluate_pair_scores(std::span<const float> scores, const LinkSplit& split) {
+  const auto undefined = std::ranges::count_if(scores, [](float x) { return std::isnan(x); });
+  if (undefined > 0) refuse("{} of the {} pair scores are NaN", undefined, scores.size());
+  Scores result;
+  add_scores(result, {}, rank_test_pairs(scores, split));
+  return result;
+}
+
+}  // namespace nebench::host

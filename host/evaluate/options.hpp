@@ -12,6 +12,8 @@ struct EvaluationOptions {
   std::vector<double> c{0.001, 0.01, 0.1, 1, 10, 100};  ///< Ascending.
 
   std::vector<std::string> penalties{"l2", "l1"};  ///< Node classification. Links use L2 alone.
+  /// Cross-validate even a lone candidate and classifier, so that embeddings can be chosen among.
+  bool always_validate = false;
 
   std::vector<std::string> pair_features{"hadamard", "l2", "concat"};
   bool cross_validate_c = false;  ///< Choose the link classifier's C on the training pairs.

@@ -1,0 +1,132 @@
+#include "evaluate/design.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nebench/kit/parallel.hpp>
+
+namespace nebench::host {
+namespace {
+
+/// Sums are single precision within a chunk, and double precision across chunks.
+constexpr std::size_t chunk_rows = 2048;
+
+std::vector<double> column_scales(const Matrix& rows, std::size_t count) {
+  std::vector<double> scales(rows.width);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < rows.width; ++j) scales[j] += double{rows[i][j]} * rows[i][j];
+  }
+  for (double& scale : scales) {
+    if (scale > 0) scale = std::exp2(std::round(std::log2(scale / double(count)) / 2));
+  }
+  return scales;
+}
+
+}  // namespace
+
+std::size_t Design::tile_rows() const {
+  constexpr std::size_t tile_floats = 4096;
+  return padded(tile_floats / width() + (width() > tile_floats ? 1 : 0));
+}
+
+ConstRows Design::tile(std::size_t begin, std::size_t end, Floats& scratch) const {
+  scratch.resize((end - begin) * width());
+  const Rows rows{scratch.data(), end - begin, width()};
+  for (std::size_t i = begin; i < end; ++i) {
+    if (i < count()) {
+      write_row(i, rows[i - begin].data());
+    } else {
+      std::ranges::fill(rows[i - begin], 0.0F);
+    }
+  }
+  return rows;
+}
+
+void Design::for_each_tile(int threads, const auto& body) const {
+  const std::size_t step = tile_rows();
+  kit::parallel_chunks(padded(count()), chunk_rows, threads, [&](kit::Chunk chunk) {
+    Floats scratch;
+    for (std::size_t begin = chunk.begin; begin < chunk.end; begin += step) {
+      body(chunk.index, begin, tile(begin, std::min(chunk.end, begin + step), scratch));
+    }
+  });
+}
+
+Floats Design::margins(const float* weights, int threads) const {
+  Floats result(padded(count()));
+  for_each_tile(threads, [&](std::size_t, std::size_t begin, ConstRows rows) {
+    dot_rows(rows, weights, &result[begin]);
+  });
+  return result;
+}
+
+void Design::measure(std::span<Probe* const> probes, int threads) const {
+  // For each chunk and probe: the gradient, with the intercept's, and then the loss.
+  const std::size_t chunks = kit::chunk_count(count(), chunk_rows);
+  Matrix sums(chunks * probes.size(), width() + padding);
+  for_each_tile(threads, [&](std::size_t chunk, std::size_t begin, ConstRows rows) {
+    alignas(kit::cache_line_bytes) float slopes[chunk_rows];
+    for (std::size_t k = 0; k < probes.size(); ++k) {
+      Probe& probe = *probes[k];
+      const auto sum = sums[chunk * probes.size() + k];
+      dot_rows(rows, probe.weights.data(), slopes);
+      const auto [loss, slope] =
+          logistic_loss(rows.count, &probe.signs[begin], probe.weights[width()], slopes,
+                        &probe.curvatures[begin]);
+      add_rows(rows, slopes, sum.data());
+      sum[width()] += slope;
+      sum[width() + 1] += loss;
+    }
+  });
+  for (std::size_t k = 0; k < probes.size(); ++k) {
+    Probe& probe = *probes[k];
+    probe.gradient.assign(width() + 1, 0);
+    probe.loss = 0;
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      const auto sum = sums[chunk * probes.size() + k];
+      for (std::size_t j = 0; j <= width(); ++j) probe.gradient[j] += sum[j];
+      probe.loss += sum[width() + 1];
+    }
+  }
+}
+
+Floats Design::squared_norms(int threads) const {
+  Floats result(padded(count()));
+  for_each_tile(threads, [&](std::size_t, std::size_t begin, ConstRows rows) {
+    for (std::size_t i = 0; i < rows.count; ++i) result[begin + i] = squared_norm(rows[i]);
+  });
+  return result;
+}
+
+StoredDesign::StoredDesign(Matrix rows, std::size_t count, const std::vector<double>* scales)
+    : Design(count, scales != nullptr ? *scales : column_scales(rows, count)),
+      rows_(std::move(rows)) {
+  std::vector<double> factors = this->scales();
+  for (double& factor : factors) factor = factor > 0 ? 1 / factor : 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < width(); ++j) rows_[i][j] = float(rows_[i][j] * factors[j]);
+  }
+}
+
+void StoredDesign::write_row(std::size_t example, float* out) const {
+  std::ranges::copy(rows_[example], out);
+}
+
+std::vector<double> StoredDesign::weighted_sum(const float* factors, int threads) const {
+  Matrix sums(kit::chunk_count(count(), chunk_rows), width());
+  kit::parallel_chunks(count(), chunk_rows, threads, [&](kit::Chunk chunk) {
+    add_rows({rows_[chunk.begin].data(), chunk.size(), width()}, factors + chunk.begin,
+             sums[chunk.index].data());
+  });
+  std::vector<double> total(width());
+  for (std::size_t chunk = 0; chunk < sums.count; ++chunk) {
+    for (std::size_t j = 0; j < width(); ++j) total[j] += sums[chunk][j];
+  }
+  return total;
+}
+
+ConstRows StoredDesign::tile(std::size_t begin, std::size_t end, Floats&) const {
+  return {rows_[begin].data(), end - begin, width()};
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,105 @@
+#include "evaluate/metrics.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numeric>
+
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+namespace nebench::host {
+namespace {
+
+/// An integer that falls as `score` rises.
+std::uint32_t descending_key(float score) {
+  const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // The sum turns -0 into 0.
+  return (bits >> 31) != 0 ? bits : bits ^ 0x7fffffff;
+}
+
+/// The areas under the ROC and precision-recall curves, from groups of tied items, best first.
+class Curves {
+ public:
+  void add_group(double negatives, double positives) {
+    ordered_pairs_ += negatives * (positives_ + positives / 2);
+    positives_ += positives;
+    negatives_ += negatives;
+    precisions_ += positives * positives_ / std::max(1.0, positives_ + negatives_);
+  }
+
+  Ranking ranking() const {
+    const double pairs = positives_ * negatives_;
+    return {.auroc = pairs > 0 ? ordered_pairs_ / pairs : 0.5,
+            .average_precision = precisions_ / std::max(1.0, positives_)};
+  }
+
+ private:
+  double positives_ = 0;
+  double negatives_ = 0;
+  double ordered_pairs_ = 0;
+  double precisions_ = 0;
+};
+
+double f1(std::uint64_t hits, std::uint64_t mentions) {
+  return mentions == 0 ? 0 : 2 * double(hits) / double(mentions);
+}
+
+}  // namespace
+
+Rankings measure_ranking(std::span<const float> scores, std::span<const std::uint8_t> labels,
+                         std::size_t second_half) {
+  // One sort serves all three rankings: an item's half and label ride in its key's low bits.
+  std::vector<std::uint64_t> items(scores.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    items[i] =
+        std::uint64_t{descending_key(scores[i])} << 2 | (i < second_half ? 0U : 2U) | labels[i];
+  }
+  boost::sort::pdqsort_branchless(items.begin(), items.end());
+
+  Curves whole;
+  std::array<Curves, 2> halves;
+  for (auto item = items.begin(); item != items.end();) {
+    std::array<std::int64_t, 4> tied{};
+    for (const auto key = *item >> 2; item != items.end() && *item >> 2 == key; ++item) {
+      ++tied[*item & 3];
+    }
+    whole.add_group(double(tied[0] + tied[2]), double(tied[1] + tied[3]));
+    halves[0].add_group(double(tied[0]), double(tied[1]));
+    halves[1].add_group(double(tied[2]), double(tied[3]));
+  }
+  return {whole.ranking(), {halves[0].ranking(), halves[1].ranking()}};
+}
+
+void F1Tally::predict_top(std::span<float> scores, std::span<const Label> truth) {
+  constexpr float never = -std::numeric_limits<float>::infinity();
+  for (const Label true_label : truth) {
+    ++mentions_[true_label];
+    const auto best = std::ranges::max_element(scores);
+    if (*best == never) continue;
+    *best = never;
+    const auto predicted = static_cast<Label>(best - scores.begin());
+    ++mentions_[predicted];
+    hits_[predicted] += std::ranges::binary_search(truth, predicted) ? 1 : 0;
+  }
+}
+
+void F1Tally::merge(const F1Tally& other) {
+  for (std::size_t label = 0; label < hits_.size(); ++label) {
+    hits_[label] += other.hits_[label];
+    mentions_[label] += other.mentions_[label];
+  }
+}
+
+double F1Tally::micro() const {
+  return f1(std::reduce(hits_.begin(), hits_.end()),
+            std::reduce(mentions_.begin(), mentions_.end()));
+}
+
+double F1Tally::macro() const {
+  double total = 0;
+  for (std::size_t label = 0; label < hits_.size(); ++label) {
+    total += f1(hits_[label], mentions_[label]);
+  }
+  return total / double(hits_.size());
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,17 @@
+// Features of pairs of nodes. They are made from the nodes' vectors whenever they are needed,
+// because a large graph has several times as many pairs as nodes.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "evaluate/design.hpp"
+#include "protocol/link_split.hpp"
+
+namespace nebench::host {
+
+/// `feature` is "hadamard", "l2" or "concat". The result refers to `nodes` and `pairs`.
+std::unique_ptr<Design> pair_design(std::string_view feature, const StoredDesign& nodes,
+                                    const LabelledPairs& pairs);
+
+}  // namespace nebench::host

@@ -1,0 +1,126 @@
+#include "evaluate/logistic.hpp"
+
+#include <algorithm>
+
+#include <nebench/kit/random.hpp>
+
+#include "evaluate/folds.hpp"
+#include "evaluate/liblinear.hpp"
+#include "evaluate/options.hpp"
+#include "support/property.hpp"
+
+using namespace nebench;
+using namespace nebench::host;
+using test::gaussian;
+
+namespace {
+
+/// The side of a plane, which `offset` moves and `noise` blurs.
+Floats noisy_signs(const Matrix& features, double noise, double offset = 0) {
+  kit::Random random(7);
+  Floats signs(padded(features.count));
+  for (std::size_t i = 0; i < features.count; ++i) {
+    const double side = features[i].front() + features[i].back() / 2 - offset;
+    signs[i] = side + noise * random.normal() > 0 ? 1 : -1;
+  }
+  return signs;
+}
+
+StoredDesign stored(const Matrix& features) {
+  Matrix rows(padded(features.count), padded(features.width));
+  for (std::size_t i = 0; i < features.count; ++i) std::ranges::copy(features[i], rows[i].begin());
+  return {std::move(rows), features.count};
+}
+
+/// The most by which any of our objectives exceeds liblinear's, as a fraction.
+double worst_excess(const Matrix& features, const std::vector<Floats>& signs) {
+  const StoredDesign design = stored(features);
+  const auto grid = EvaluationOptions().c;
+  double worst = 0;
+  for (const char* penalty : {"l2", "l1"}) {
+    const auto path = LogisticRegression(design, 1).fit(signs, {.penalty = penalty, .c = grid});
+    for (std::size_t index = 0; index < grid.size(); ++index) {
+      for (std::size_t k = 0; k < signs.size(); ++k) {
+        std::vector<double> ours;
+        for (std::size_t j = 0; j < features.width; ++j) {
+          const double scale = design.scales()[j];
+          ours.push_back(scale > 0 ? path[index][k][j] / scale : 0);
+        }
+        ours.push_back(path[index][k].back());
+        const test::Problem problem{
+            features, {signs[k].begin(), signs[k].end()}, penalty, grid[index]};
+        const double excess =
+            problem.objective(ours) / problem.objective(problem.solve_with_liblinear()) - 1;
+        if (!(excess <= worst)) worst = excess;
+        REQUIRE(std::isfinite(excess));
+      }
+    }
+  }
+  return worst;
+}
+
+constexpr double four_digits = 1e-4;
+
+}  // namespace
+
+TEST_CASE("the classifier reaches liblinear's objective for every C, penalty and fold") {
+  Matrix features = gaussian(150, 20, 1);
+  Floats signs = noisy_signs(features, 1);
+  const auto change = [&](const auto& rule) {
+    for (std::size_t i = 0; i < features.count; ++i) rule(features[i], i);
+  };
+  SUBCASE("plain") {}
+  SUBCASE("a rare label") { signs = noisy_signs(features, 1, 2.5); }
+  SUBCASE("separable") { signs = noisy_signs(features, 0); }
+  SUBCASE("positives only") { signs = noisy_signs(features, 0, -100); }
+  SUBCASE("zero rows") {
+    change([](auto row, auto i) { std::fill_n(row.begin(), i % 3 == 0 ? row.size() : 0, 0.0F); });
+  }
+  SUBCASE("zero, constant and collinear columns") {
+    change([](auto row, auto) {
+      row[1] = 0;
+      row[2] = 3;
+      row[3] = row[0];
+      row[4] = row[5] - 2 * row[6];
+    });
+  }
+  SUBCASE("a large common mean") {
+    for (float& value : features.values) value += 5;
+  }
+  SUBCASE("tiny values") {
+    for (float& value : features.values) value *= 1e-30F;
+  }
+  SUBCASE("huge values") {
+    for (float& value : features.values) value *= 1e5F;
+  }
+  SUBCASE("columns of many scales") {
+    change([](auto row, auto) {
+      for (int j = 0; j < 20; ++j) row[j] *= std::pow(10.0F, float(j % 7 - 3));
+    });
+  }
+  SUBCASE("fewer examples than columns") {
+    features = gaussian(12, 40, 2);
+    signs = noisy_signs(features, 1);
+  }
+  CHECK(worst_excess(features, Folds(features.count).training_signs(signs)) < four_digits);
+}
+
+TEST_CASE("a sampled Hessian leads to the same minimum, also with heavy tails") {
+  Matrix features = gaussian(5000, 9, 3);
+  const Floats signs = noisy_signs(features, 1);
+  SUBCASE("normal") {}
+  SUBCASE("heavy") {
+    for (float& value : features.values) value = std::pow(value, 5.0F);
+  }
+  CHECK(worst_excess(features, {signs}) < four_digits);
+}
+
+TEST_CASE("the classifier reaches liblinear's objective at any shape") {
+  test::check_property(
+      [] {
+        const Matrix features =
+            gaussian(*rc::gen::inRange(1, 70), *rc::gen::inRange(1, 40), *rc::gen::inRange(0, 999));
+        RC_ASSERT(worst_excess(features, {noisy_signs(features, 0.5)}) < four_digits);
+      },
+      30);
+}
