@@ -1,0 +1,1 @@
+"""The rows of the benchmark. Each module has a list `ROWS`."""
