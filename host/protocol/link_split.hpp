@@ -14,6 +14,11 @@ struct LabelledPairs {
   std::vector<std::uint8_t> labels;  ///< 1 for an edge, 0 for a non-edge.
 
   std::size_t size() const { return labels.size(); }
+  void add(Node source, Node target, bool label) {
+    sources.push_back(source);
+    targets.push_back(target);
+    labels.push_back(label ? 1 : 0);
+  }
 };
 
 /// Nodes are numbered as in `graph` throughout.
@@ -34,5 +39,9 @@ struct LinkSplitOptions {
 
 /// Depends on nothing but its arguments. Throws InputError if the graph is too small or too dense.
 LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::uint64_t seed);
+
+/// Puts the pairs of `split` in their order and cuts the test pairs in halves, whatever order they
+/// were in. Throws InputError if a part is left without edges or without non-edges.
+void arrange_pairs(LinkSplit& split);
 
 }  // namespace nebench::host

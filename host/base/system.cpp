@@ -1,0 +1,54 @@
+#include "base/system.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+
+namespace nebench::host {
+
+fs::path installation_root() {
+  static const fs::path root = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return root;
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+int available_cores() {
+  cpu_set_t cores;
+  check_system_call(sched_getaffinity(0, sizeof cores, &cores) == 0, "cannot count the cores");
+  return CPU_COUNT(&cores);
+}
+
+std::uint64_t available_memory() {
+  std::uint64_t bytes = proc_bytes("/proc/meminfo", "MemAvailable:");
+  if (std::uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
+    bytes = std::min(bytes, limit);
+  }
+  return bytes;
+}
+
+std::uint64_t proc_bytes(const fs::path& file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(key)) return std::stoull(line.substr(key.size())) * 1024;
+  }
+  return 0;
+}
+
+void check_system_call(bool succeeded, const std::string& what) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,48 @@
+// Values as users type them. Each `to_` function throws InputError for anything else.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nebench::host {
+
+/// All of `text` as a number, which may be NaN or infinite.
+std::optional<double> parse_number(std::string_view text);
+/// A whole number, which may be written as 1e8.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<bool> parse_boolean(std::string_view text);
+
+/// The bounds are inclusive.
+double to_number(std::string_view text, double min, double max);
+std::int64_t to_integer(std::string_view text, double min, double max);
+bool to_boolean(std::string_view text);
+/// "90", "90s", "15m", "1.5h" or "2d".
+double to_seconds(std::string_view text);
+/// "512M" or "8G", in powers of 1024.
+std::uint64_t to_bytes(std::string_view text);
+/// `name` if it is among `known`. `kind` says what it names, such as "method".
+std::string to_choice(std::string_view name, std::string_view kind,
+                      const std::vector<std::string>& known);
+
+/// Says that `name` is no `kind`, and suggests the nearest of `known`.
+[[noreturn]] void refuse_unknown(std::string_view name, std::string_view kind,
+                                 const std::vector<std::string>& known);
+
+std::string format_seconds(double seconds);
+std::string format_bytes(std::uint64_t bytes);
+/// "1 node", "3,890 nodes".
+std::string counted(std::uint64_t count, std::string_view noun);
+/// Users' text within a message: in quotes, cut if long, and without control characters.
+std::string quote(std::string_view text);
+
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+/// The trimmed parts between commas; none for an empty text.
+std::vector<std::string> split_list(std::string_view text);
+std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+
+}  // namespace nebench::host

@@ -1,0 +1,20 @@
+// Pairs that are not edges.
+#pragma once
+
+#include <vector>
+
+#include <nebench/kit/random.hpp>
+
+#include "graph/graph.hpp"
+
+namespace nebench::host {
+
+/// `count` distinct pairs of different nodes, linked in neither direction, drawn uniformly. Their
+/// order and orientation are random. Throws InputError if there are fewer.
+std::vector<Edge> uniform_negatives(const Graph& graph, std::uint64_t count, kit::Random& random);
+
+/// Up to `count` reversals of arcs of `train` that are not arcs of `full`, drawn uniformly.
+std::vector<Edge> reversed_negatives(const Graph& train, const Graph& full, std::uint64_t count,
+                                     kit::Random& random);
+
+}  // namespace nebench::host
