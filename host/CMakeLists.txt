@@ -26,3 +26,8 @@ host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
 host_library(graph host_base)
 host_library(protocol host_graph)
 host_library(evaluate host_protocol)
+host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(nebench-worker plugin/main.cpp)
+target_link_libraries(nebench-worker PRIVATE host_plugin)
+set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBENCH_LIB_DIR})

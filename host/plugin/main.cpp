@@ -1,0 +1,25 @@
+// nebench-worker, the only process in which plugin code runs. It is a program of its own because it
+// starts for every fit, and the host's libraries take ten times as long to load.
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "plugin/serve.hpp"
+
+int main() {
+  using namespace nebench::host;
+  if (fcntl(worker_socket, F_SETFD, FD_CLOEXEC) != 0 || getpgrp() != getpid()) {
+    std::fputs("nebench-worker is started by nebench, not by hand\n", stderr);
+    return 2;
+  }
+  // If the host dies, so do this process and all that the method started.
+  std::signal(SIGHUP, [](int) { kill(0, SIGKILL); });
+  prctl(PR_SET_PDEATHSIG, SIGHUP);
+  std::signal(SIGTERM, [](int) { request_cancellation(); });
+  // What a method prints just before it crashes is what its author needs.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  serve(worker_socket);
+}

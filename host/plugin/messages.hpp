@@ -1,0 +1,108 @@
+// What the host and a worker say to each other. The host sends a Request and its arguments; the
+// worker answers with any number of Reply::progress, and then a result or a failure.
+#pragma once
+
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <iostream>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include "plugin/method_info.hpp"
+#include "plugin/worker.hpp"
+
+namespace nebench::host {
+
+enum class Request : std::uint8_t {
+  describe,       // library path -> vector<MethodInfo>
+  configure,      // method name, Setting, nb_summary, library path -> MethodPlan
+  fit,            // GraphKind, SparseRows, Features, seed -> Fitted
+  score_pairs,    // sources, targets -> Matrix
+  pair_features,  // sources, targets -> Matrix
+};
+
+enum class Reply : std::uint8_t {
+  result,
+  failure,   // Status, message
+  progress,  // fraction
+};
+
+/// One end of a socket. Reading and writing throw cereal::Exception once the other end is gone.
+class Channel : std::streambuf {
+ public:
+  explicit Channel(int socket) : socket_(socket) {}
+
+  void send(const auto&... values) { cereal::BinaryOutputArchive{stream_}(values...); }
+
+  template <class T>
+  T receive() {
+    T value{};
+    cereal::BinaryInputArchive{stream_}(value);
+    return value;
+  }
+
+ private:
+  static std::streamsize transfer(std::streamsize size, const auto& move_from) {
+    std::streamsize done = 0;
+    while (done < size) {
+      const ssize_t moved = move_from(done);
+      if (moved < 0 && errno == EINTR) continue;
+      if (moved <= 0) break;
+      done += moved;
+    }
+    return done;
+  }
+  std::streamsize xsputn(const char* data, std::streamsize size) override {
+    return transfer(size,
+                    [&](auto at) { return ::send(socket_, data + at, size - at, MSG_NOSIGNAL); });
+  }
+  std::streamsize xsgetn(char* data, std::streamsize size) override {
+    return transfer(size,
+                    [&](auto at) { return ::recv(socket_, data + at, size - at, MSG_WAITALL); });
+  }
+
+  int socket_;
+  std::iostream stream_{this};
+};
+
+/// Is written as a std::vector is, from an array that something else owns.
+template <class T>
+struct Borrowed {
+  std::span<const T> values;
+
+  template <class Archive>
+  void save(Archive& archive) const {
+    archive(cereal::make_size_tag(cereal::size_type{values.size()}),
+            cereal::binary_data(values.data(), values.size_bytes()));
+  }
+};
+
+void serialize(auto& archive, ParameterInfo& p) {
+  archive(p.name, p.help, p.type, p.default_value, p.min, p.max, p.choices, p.paper_grid,
+          p.quick_grid);
+}
+void serialize(auto& archive, MethodInfo& m) {
+  archive(m.name, m.version, m.summary, m.citation, m.library, m.parameters, m.accepts_undeclared);
+}
+void serialize(auto& archive, Value& v) { archive(v.name, v.type, v.text); }
+void serialize(auto& archive, GraphKind& k) { archive(k.directed, k.weighted); }
+void serialize(auto& archive, MethodPlan& p) {
+  archive(p.graph, p.features, p.thread_invariant, p.node_width, p.context_width, p.memory_bytes,
+          p.fingerprint, p.unused_parameters, p.scores_pairs, p.has_pair_features);
+}
+void serialize(auto& archive, SparseRows& r) { archive(r.offsets, r.indices, r.values); }
+void serialize(auto& archive, Features& f) { archive(f.columns, f.rows, f.dense); }
+void serialize(auto& archive, Matrix& m) { archive(m.count, m.width, m.values); }
+void serialize(auto& archive, Fitted& f) {
+  archive(f.embedding.node, f.embedding.context, f.numbers, f.seconds, f.cpu_seconds, f.peak_bytes);
+}
+
+}  // namespace nebench::host
+
+void serialize(auto& archive, nb_summary& summary) {
+  archive(cereal::binary_data(&summary, sizeof summary));
+}

@@ -1,0 +1,73 @@
+// The host's own copy of what a plugin says of a method, and checked values for its parameters.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <nebench/abi.h>
+
+#include "graph/features.hpp"
+
+namespace nebench::host {
+
+struct ParameterInfo {
+  std::string name;
+  std::string help;
+  std::uint32_t type = NB_TEXT;
+  std::string default_value;
+  double min = 0;
+  double max = 0;
+  std::vector<std::string> choices;
+  std::vector<std::string> paper_grid;
+  std::vector<std::string> quick_grid;
+};
+
+struct MethodInfo {
+  std::string name;
+  std::string version;
+  std::string summary;
+  std::string citation;
+  std::string library;  ///< The absolute path.
+  std::vector<ParameterInfo> parameters;
+  bool accepts_undeclared = false;
+};
+
+struct Value {
+  std::string name;
+  std::uint32_t type = NB_TEXT;
+  std::string text;  ///< In one spelling, so that equal values have equal texts.
+};
+
+/// A value for every declared parameter, in order, and then any undeclared ones.
+using Setting = std::vector<Value>;
+
+/// Names and values as the user typed them. A later one overrides an earlier one of its name.
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+/// Throws InputError if the method has no such parameter, or the value does not suit it.
+Value make_value(const MethodInfo& method, const std::string& name, const std::string& text);
+/// The defaults, but for `assignments`.
+Setting make_setting(const MethodInfo& method, const Assignments& assignments);
+
+/// What a method will do with one setting on one graph.
+struct MethodPlan {
+  GraphKind graph;  ///< What it understands.
+  bool features = false;
+  bool thread_invariant = false;
+  std::uint32_t node_width = 0;
+  std::uint32_t context_width = 0;
+  std::uint64_t memory_bytes = 0;
+  std::string fingerprint;
+  std::vector<std::string> unused_parameters;
+  bool scores_pairs = false;
+  bool has_pair_features = false;
+};
+
+nb_summary summarise(const Graph& graph, const Features& features, int threads);
+
+/// The peak memory to expect of the process that fits `plan`, input and output included.
+std::uint64_t expected_memory(const MethodPlan& plan, const nb_summary& data);
+
+}  // namespace nebench::host

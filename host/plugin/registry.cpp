@@ -1,0 +1,111 @@
+#include "plugin/registry.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/status.hpp"
+#include "base/text.hpp"
+#include "plugin/worker.hpp"
+
+namespace nebench::host {
+namespace {
+
+std::set<fs::path> libraries_on_search_path() {
+  std::vector<fs::path> places{installation_root() / "lib/nebench/plugins"};
+  const std::string extra = environment_variable("NEBENCH_PLUGIN_PATH").value_or("");
+  for (const auto place : std::views::split(extra, ':'))
+    places.emplace_back(place.begin(), place.end());
+
+  std::set<fs::path> libraries;
+  const auto consider = [&](const fs::path& file) {
+    if (file.extension() == ".so" && fs::is_regular_file(file))
+      libraries.insert(fs::canonical(file));
+  };
+  for (const fs::path& place : places) {
+    consider(place);
+    if (!fs::is_directory(place)) continue;
+    for (const auto& entry : fs::directory_iterator(place)) consider(entry.path());
+  }
+  return libraries;
+}
+
+std::vector<MethodInfo> describe(Worker& worker, const fs::path& library) try {
+  return worker.describe(library);
+} catch (const NoResult& failure) {
+  refuse("cannot load the plugin {}: {}{}{}", library.string(), failure.what(),
+         failure.log.empty() ? "" : "\n", failure.log);
+}
+
+std::vector<std::string> names_of(const std::vector<MethodInfo>& methods) {
+  std::vector<std::string> names(methods.size());
+  std::ranges::transform(methods, names.begin(), &MethodInfo::name);
+  return names;
+}
+
+MethodInfo pick(const std::vector<MethodInfo>& methods, const std::string& name) {
+  const auto method = std::ranges::find(methods, name, &MethodInfo::name);
+  if (method == methods.end()) refuse_unknown(name, "method", names_of(methods));
+  return *method;
+}
+
+MethodInfo find_in_library(const fs::path& library, const std::string& name) {
+  if (!fs::is_regular_file(library)) refuse("there is no plugin at {}", library.string());
+  Worker worker;
+  const std::vector<MethodInfo> methods = describe(worker, fs::canonical(library));
+  if (!name.empty()) return pick(methods, name);
+  if (methods.size() > 1) {
+    refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
+           join(names_of(methods)), methods.front().name);
+  }
+  return methods.front();
+}
+
+}  // namespace
+
+const std::vector<MethodInfo>& Registry::methods() {
+  scan();
+  return methods_;
+}
+
+const std::vector<std::string>& Registry::broken_libraries() {
+  scan();
+  return broken_;
+}
+
+MethodInfo Registry::find(const std::string& reference, const fs::path& base) {
+  if (const std::size_t suffix = reference.rfind(".so:"); suffix != std::string::npos) {
+    return find_in_library(base / reference.substr(0, suffix + 3), reference.substr(suffix + 4));
+  }
+  if (reference.ends_with(".so") || reference.find('/') != std::string::npos) {
+    return find_in_library(base / reference, "");
+  }
+  scan();
+  try {
+    return pick(methods_, reference);
+  } catch (const InputError& error) {
+    if (broken_.empty()) throw;
+    refuse("{}\n{}", error.what(), join(broken_, "\n"));
+  }
+}
+
+void Registry::scan() {
+  if (std::exchange(scanned_, true)) return;
+  Worker worker;
+  for (const fs::path& library : libraries_on_search_path()) {
+    try {
+      std::ranges::move(describe(worker, library), std::back_inserter(methods_));
+    } catch (const InputError& error) {
+      broken_.emplace_back(error.what());
+    }
+  }
+  std::ranges::stable_sort(methods_, {}, &MethodInfo::name);
+  const auto twin = std::ranges::adjacent_find(methods_, {}, &MethodInfo::name);
+  if (twin != methods_.end()) {
+    refuse("two plugins have a method called {}: {} and {}", quote(twin->name), twin->library,
+           std::next(twin)->library);
+  }
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,265 @@
+#include "plugin/serve.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <mutex>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/status.hpp"
+#include "base/system.hpp"
+#include "base/text.hpp"
+#include "plugin/library.hpp"
+#include "plugin/messages.hpp"
+
+namespace nebench::host {
+namespace {
+
+std::atomic<bool> cancellation = false;
+
+/// Output starts as NaN, so that an entry which a method forgets is caught.
+constexpr float unwritten = std::numeric_limits<float>::quiet_NaN();
+
+double cpu_seconds() {
+  double total = 0;
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval time : {usage.ru_utime, usage.ru_stime}) {
+      total += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+    }
+  }
+  return total;
+}
+
+template <std::size_t size>
+std::string text_of(const char (&buffer)[size]) {
+  return {buffer, strnlen(buffer, size)};
+}
+
+/// Makes a call into the plugin, and throws NoResult unless it succeeds.
+void call_plugin(const auto& call) {
+  nb_error error{NB_HEADER(nb_error), {}};
+  const pid_t self = getpid();
+  const nb_status code = call(&error);
+  std::fflush(nullptr);
+  if (getpid() != self) _exit(0);  // The method forked, and this is the copy.
+  if (code == NB_OK) return;
+  const Status status = code == NB_DECLINED        ? Status::not_applicable
+                        : code == NB_OUT_OF_MEMORY ? Status::out_of_memory
+                                                   : Status::failed;
+  const std::string message = text_of(error.message);
+  throw NoResult(status,
+                 message.empty() ? fmt::format("the method returned code {}", code) : message);
+}
+
+void require_finite(const Matrix& output, const char* name) {
+  const auto bad =
+      std::ranges::count_if(output.values, [](float value) { return !std::isfinite(value); });
+  if (bad == 0) return;
+  throw NoResult(Status::failed,
+                 fmt::format("{} of the {} entries of the {} are not finite, or were never written",
+                             bad, output.values.size(), name));
+}
+
+/// A Setting in the ABI's form.
+class AbiSetting {
+ public:
+  explicit AbiSetting(Setting setting) : setting_(std::move(setting)) {
+    for (const Value& value : setting_) {
+      const bool number = value.type == NB_INTEGER || value.type == NB_REAL;
+      const std::int64_t integer = value.type == NB_INTEGER
+                                       ? *parse_integer(value.text)
+                                       : value.type == NB_BOOLEAN && value.text == "true";
+      values_.push_back({NB_HEADER(nb_value), value.name.c_str(), value.type, 0, integer,
+                         number ? *parse_number(value.text) : 0, value.text.c_str()});
+    }
+    for (const nb_value& value : values_) pointers_.push_back(&value);
+    abi_ = {NB_HEADER(nb_setting), pointers_.data(), pointers_.size()};
+  }
+  AbiSetting(const AbiSetting&) = delete;
+
+  const nb_setting* get() const { return &abi_; }
+
+ private:
+  Setting setting_;
+  std::vector<nb_value> values_;
+  std::vector<const nb_value*> pointers_;
+  nb_setting abi_{};
+};
+
+class Server {
+ public:
+  explicit Server(int socket) : channel_(socket) {}
+  ~Server() {
+    if (model_ != nullptr && method_->release != nullptr) method_->release(model_);
+  }
+
+  void answer_next_request() {
+    try {
+      switch (channel_.receive<Request>()) {
+        case Request::describe:
+          return reply(Reply::result, library().methods());
+        case Request::configure:
+          return reply(Reply::result, configure());
+        case Request::fit:
+          return fit();
+        case Request::score_pairs:
+          return reply(Reply::result,
+                       for_pairs(1, table<nb_pair_scores>(NB_PAIR_SCORES)->score, "pair scores"));
+        case Request::pair_features:
+          const auto* features = table<nb_pair_features>(NB_PAIR_FEATURES);
+          return reply(Reply::result,
+                       for_pairs(features->width(model_), features->compute, "pair features"));
+      }
+    } catch (const NoResult& failure) {
+      reply(Reply::failure, failure.status, std::string(failure.what()));
+    } catch (const std::bad_alloc&) {
+      reply(Reply::failure, Status::out_of_memory,
+            std::string("the input and output do not fit in memory"));
+    }
+  }
+
+ private:
+  void reply(const auto&... values) {
+    const std::scoped_lock lock(mutex_);
+    channel_.send(values...);
+  }
+
+  const Library& library() {
+    const auto path = channel_.receive<std::string>();
+    return libraries_.try_emplace(path, path).first->second;
+  }
+
+  template <class Table>
+  const Table* table(const char* id) const {
+    if (method_->find_table == nullptr) return nullptr;
+    return static_cast<const Table*>(method_->find_table(setting_->get(), id));
+  }
+
+  MethodPlan configure() {
+    const auto name = channel_.receive<std::string>();
+    setting_.emplace(channel_.receive<Setting>());
+    summary_ = channel_.receive<nb_summary>();
+    method_ = &library().find(name);
+    plan_ = {NB_HEADER(nb_plan)};
+    call_plugin([&](nb_error* error) {
+      return method_->configure(setting_->get(), &summary_, &plan_, error);
+    });
+    const auto can = [&](std::uint32_t capability) {
+      return (plan_.capabilities & capability) != 0;
+    };
+    return {.graph = {can(NB_DIRECTED), can(NB_WEIGHTED)},
+            .features = can(NB_FEATURES),
+            .thread_invariant = can(NB_THREAD_INVARIANT),
+            .node_width = plan_.node_width,
+            .context_width = plan_.context_width,
+            .memory_bytes = plan_.memory_bytes,
+            .fingerprint = text_of(plan_.fingerprint),
+            .unused_parameters = split_list(text_of(plan_.unused_parameters)),
+            .scores_pairs = table<nb_pair_scores>(NB_PAIR_SCORES) != nullptr,
+            .has_pair_features = table<nb_pair_features>(NB_PAIR_FEATURES) != nullptr};
+  }
+
+  void fit() {
+    const auto kind = channel_.receive<GraphKind>();
+    graph_ = Graph(channel_.receive<SparseRows>(), kind);
+    features_ = channel_.receive<Features>();
+    feature_arrays_ = features_.arrays();
+    const auto seed = channel_.receive<std::uint64_t>();
+
+    auto& [node, context] = fitted_.embedding;
+    node = Matrix(graph_.node_count(), plan_.node_width, unwritten);
+    context = Matrix(graph_.node_count(), plan_.context_width, unwritten);
+    fit_ = {NB_HEADER(nb_fit),
+            &host_,
+            setting_->get(),
+            &summary_,
+            &graph_.arrays(),
+            features_.columns > 0 ? &feature_arrays_ : nullptr,
+            seed,
+            summary_.threads,
+            plan_.node_width,
+            plan_.context_width,
+            0,
+            node.values.data(),
+            context.values.data()};
+
+    const double cpu_before = cpu_seconds();
+    const Stopwatch stopwatch;
+    call_plugin([&](nb_error* error) { return method_->fit(&fit_, &model_, error); });
+    fitted_.seconds = stopwatch.seconds();
+    fitted_.cpu_seconds = cpu_seconds() - cpu_before;
+    fitted_.peak_bytes = proc_bytes("/proc/self/status", "VmHWM:");
+    require_finite(node, "node vectors");
+    require_finite(context, "context vectors");
+    reply(Reply::result, fitted_);
+  }
+
+  Matrix for_pairs(std::size_t width, decltype(nb_pair_scores::score) compute, const char* name) {
+    const auto sources = channel_.receive<std::vector<Node>>();
+    const auto targets = channel_.receive<std::vector<Node>>();
+    const nb_pairs pairs{NB_HEADER(nb_pairs), sources.size(), sources.data(), targets.data()};
+    Matrix output(sources.size(), width, unwritten);
+    call_plugin(
+        [&](nb_error* error) { return compute(model_, &pairs, output.values.data(), error); });
+    require_finite(output, name);
+    return output;
+  }
+
+  static Server& of(const nb_host* host) { return *static_cast<Server*>(host->state); }
+  static void log(const nb_host*, const char* line) { std::fprintf(stderr, "%s\n", line); }
+  static std::int32_t cancelled(const nb_host*) { return cancellation ? 1 : 0; }
+
+  static void progress(const nb_host* host, double fraction) noexcept try {
+    constexpr double step = 0.005;
+    Server& server = of(host);
+    if (!(fraction >= server.next_progress_)) return;
+    server.next_progress_ = fraction + step;
+    server.reply(Reply::progress, std::min(fraction, 1.0));
+  } catch (const cereal::Exception&) {
+    request_cancellation();
+  }
+
+  static void report(const nb_host* host, const char* name, double value) noexcept {
+    const std::scoped_lock lock(of(host).mutex_);
+    of(host).fitted_.numbers[name] = value;
+  }
+
+  Channel channel_;
+  std::mutex mutex_;  ///< A method's threads may report at any time.
+  std::atomic<double> next_progress_ = 0.01;
+  nb_host host_{NB_HEADER(nb_host), this, log, progress, cancelled, report};
+  std::map<std::string, Library> libraries_;
+
+  // The last method configured, and all that its model may still refer to.
+  const nb_method* method_ = nullptr;
+  std::optional<AbiSetting> setting_;
+  nb_summary summary_{};
+  nb_plan plan_{};
+  Graph graph_;
+  Features features_;
+  nb_features feature_arrays_{};
+  Fitted fitted_;
+  nb_fit fit_{};
+  void* model_ = nullptr;
+};
+
+}  // namespace
+
+void serve(int socket) {
+  Server server(socket);
+  try {
+    while (true) server.answer_next_request();
+  } catch (const cereal::Exception&) {
+    return;  // The host has hung up.
+  }
+}
+
+void request_cancellation() { cancellation = true; }
+
+}  // namespace nebench::host

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace nebench::host {
+
+/// The descriptor on which a worker process finds its socket.
+inline constexpr int worker_socket = 3;
+
+/// A worker's whole job: answers requests on `socket` until the host closes it.
+void serve(int socket);
+
+/// Asks the running method to stop. Safe in a signal handler.
+void request_cancellation();
+
+}  // namespace nebench::host

@@ -1,0 +1,135 @@
+#include "plugin/worker.hpp"
+
+#include <optional>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "plugin/messages.hpp"
+#include "plugin/process.hpp"
+#include "plugin/serve.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// For loading a plugin and configuring it, which should take no time at all.
+constexpr double set_up_seconds = 30;
+
+}  // namespace
+
+class Worker::Connection {
+ public:
+  explicit Connection(const WorkerOptions& options) {
+    int ends[2];
+    check_system_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0,
+                      "cannot make a socket");
+    socket_ = Descriptor(ends[0]);
+    Descriptor other_end(ends[1]);
+    if (options.foreground) {
+      server_ = std::jthread([end = std::move(other_end)] { serve(end.get()); });
+    } else {
+      process_.emplace(other_end.get(), socket_.get(), options.threads, options.limits.memory_bytes,
+                       options.stop);
+    }
+  }
+  ~Connection() { shutdown(socket_.get(), SHUT_RDWR); }
+
+  bool alive() const { return alive_; }
+  std::string log() { return process_ ? process_->log() : ""; }
+  std::uint64_t peak_bytes() const { return process_ ? process_->peak_bytes() : 0; }
+
+  template <class Result>
+  Result call(double seconds, const std::function<void(double)>& on_progress,
+              const auto&... request) {
+    Channel channel(socket_.get());
+    try {
+      set_time_limit(seconds);
+      channel.send(request...);
+      auto reply = channel.receive<Reply>();
+      for (; reply == Reply::progress; reply = channel.receive<Reply>()) {
+        const auto fraction = channel.receive<double>();
+        if (on_progress) on_progress(fraction);
+      }
+      set_time_limit(Limits().seconds);
+      if (reply == Reply::result) return channel.receive<Result>();
+      const auto status =
+          std::clamp(channel.receive<Status>(), Status::not_applicable, Status::out_of_memory);
+      const auto message = channel.receive<std::string>();
+      throw NoResult(status, message, log());
+    } catch (const cereal::Exception&) {
+      alive_ = false;
+      if (!process_) throw;
+      throw process_->cause_of_death();
+    }
+  }
+
+ private:
+  void set_time_limit(double seconds) {
+    if (process_) process_->set_time_limit(seconds);
+  }
+
+  Descriptor socket_;
+  std::optional<WorkerProcess> process_;
+  std::jthread server_;
+  bool alive_ = true;
+};
+
+Worker::Worker(WorkerOptions options) : options_(std::move(options)) {}
+Worker::~Worker() = default;
+
+Worker::Connection& Worker::connection() {
+  if (!connection_ || !connection_->alive()) connection_ = std::make_unique<Connection>(options_);
+  return *connection_;
+}
+
+std::vector<MethodInfo> Worker::describe(const std::string& library) {
+  return connection().call<std::vector<MethodInfo>>(set_up_seconds, {}, Request::describe, library);
+}
+
+MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
+                             const nb_summary& data) {
+  return connection().call<MethodPlan>(set_up_seconds, {}, Request::configure, method.name, setting,
+                                       data, method.library);
+}
+
+Fitted Worker::fit(const FitRequest& request) {
+  const nb_summary data = summarise(request.graph, request.features, options_.threads);
+  const MethodPlan plan = configure(request.method, request.setting, data);
+  const std::uint64_t limit = options_.limits.memory_bytes;
+  if (const std::uint64_t expected = expected_memory(plan, data); expected > limit) {
+    throw NoResult(Status::out_of_memory,
+                   fmt::format("expects to need {}, over the memory limit of {}",
+                               format_bytes(expected), format_bytes(limit)));
+  }
+
+  const Graph graph = request.graph.reduced_to(plan.graph);
+  const nb_graph& arrays = graph.arrays();
+  const Features no_features;
+  auto fitted = connection_->call<Fitted>(
+      options_.limits.seconds, request.on_progress, Request::fit, graph.kind(),
+      Borrowed<std::uint64_t>{{arrays.out_offsets, graph.node_count() + std::size_t{1}}},
+      Borrowed<Node>{{arrays.out_targets, graph.arc_count()}},
+      Borrowed<float>{{arrays.out_weights, graph.arc_count()}},
+      plan.features ? request.features : no_features, request.seed);
+  fitted.seen = graph.kind();
+  fitted.peak_bytes = std::max(fitted.peak_bytes, connection_->peak_bytes());
+  // A peak between two of the watcher's checks counts too.
+  if (!options_.foreground && fitted.peak_bytes > limit)
+    throw over_memory_limit(fitted.peak_bytes, limit);
+  return fitted;
+}
+
+Matrix Worker::score_pairs(std::span<const Node> sources, std::span<const Node> targets) {
+  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::score_pairs,
+                                   Borrowed<Node>{sources}, Borrowed<Node>{targets});
+}
+
+Matrix Worker::pair_features(std::span<const Node> sources, std::span<const Node> targets) {
+  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::pair_features,
+                                   Borrowed<Node>{sources}, Borrowed<Node>{targets});
+}
+
+std::string Worker::log() { return connection_ ? connection_->log() : ""; }
+
+}  // namespace nebench::host
