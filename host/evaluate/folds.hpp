@@ -10,8 +10,10 @@ namespace nebench::host {
 /// already shuffled, so each fold holds out a run of them, cut as scikit-learn's KFold cuts.
 class Folds {
  public:
-  explicit Folds(std::size_t examples)
-      : examples_(examples), count_(std::min<std::size_t>(5, examples)) {}
+  static constexpr std::size_t usual_count = 5;
+
+  explicit Folds(std::size_t examples, std::size_t count = usual_count)
+      : examples_(examples), count_(std::min(count, examples)) {}
 
   std::size_t count() const { return count_; }
   std::size_t begin(std::size_t fold) const {

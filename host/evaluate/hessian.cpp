@@ -17,7 +17,7 @@ struct Draw {
   float factor;  ///< The root of its weight in the sum.
 };
 
-/// Systematic sampling, which needs no random numbers because the examples are shuffled.
+/// Systematic sampling, which needs no random numbers and spreads the draws evenly.
 std::vector<Draw> draw(std::span<const float> curvatures, const Floats& sizes, std::size_t wanted) {
   const double total = std::transform_reduce(curvatures.begin(), curvatures.end(), sizes.begin(),
                                              0.0, std::plus(), std::multiplies());
@@ -75,7 +75,7 @@ PartialSum sum_draws(const Design& design, std::span<const Draw> draws) {
 }  // namespace
 
 HessianEstimator::HessianEstimator(const Design& design, int threads)
-    : design_(design), sample_size_(std::max(16 * design.width(), design.count() / 16)) {
+    : design_(design), sample_size_(std::max(16 * design.width(), design.count() / 32)) {
   if (sample_size_ >= design.count()) return;
   sizes_ = design.squared_norms(threads);
   const double mean = std::reduce(sizes_.begin(), sizes_.end(), 0.0) / double(design.count());

@@ -1,6 +1,7 @@
 #include "evaluate/kernels.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <hwy/highway.h>
 
@@ -19,27 +20,28 @@ HWY_INLINE Vector load(const float* from) { return hn::LoadU(tag, from); }
 HWY_INLINE Vector all(float value) { return hn::Set(tag, value); }
 HWY_INLINE float total(Vector vector) { return hn::GetLane(hn::SumOfLanes(tag, vector)); }
 
+/// ln(1 + x) for x from 0 to 1, as the series of 2 artanh(x / (2 + x)).
+HWY_INLINE Vector log1p_to_one(Vector x) {
+  const Vector z = x / (all(2) + x);
+  Vector sum = all(2.0F / 13);
+  for (const float power : {11.0F, 9.0F, 7.0F, 5.0F, 3.0F, 1.0F}) {
+    sum = hn::MulAdd(sum, z * z, all(2 / power));
+  }
+  return z * sum;
+}
+
 /// The sums of neighbouring lanes: those of `low`, then those of `high`.
 HWY_INLINE Vector add_neighbours(Vector low, Vector high) {
   return hn::ConcatEven(tag, high, low) + hn::ConcatOdd(tag, high, low);
 }
 
-/// The dot products of `count` rows, each spread over lanes / count lanes. Summing the lanes of
-/// many rows in one tree costs three instructions a row, a third of summing each alone.
+/// Lane i is the total of vector i. One tree for many vectors costs three instructions for each.
 template <std::size_t count>
-HWY_INLINE Vector partial_dots(const float* rows, std::size_t width, const float* weights) {
-  if constexpr (count > 4) {
-    return add_neighbours(partial_dots<count / 2>(rows, width, weights),
-                          partial_dots<count / 2>(rows + count / 2 * width, width, weights));
+HWY_INLINE Vector totals(const Vector* vectors) {
+  if constexpr (count == 1) {
+    return *vectors;
   } else {
-    Vector sums[4] = {all(0), all(0), all(0), all(0)};
-    for (std::size_t j = 0; j < width; j += lanes) {
-      const Vector weight = load(weights + j);
-      for (std::size_t i = 0; i < 4; ++i) {
-        sums[i] = hn::MulAdd(load(rows + i * width + j), weight, sums[i]);
-      }
-    }
-    return add_neighbours(add_neighbours(sums[0], sums[1]), add_neighbours(sums[2], sums[3]));
+    return add_neighbours(totals<count / 2>(vectors), totals<count / 2>(vectors + count / 2));
   }
 }
 
@@ -82,12 +84,41 @@ void add_products(ConstRows tile, const float* factors, std::size_t factor_strid
 
 void dot_rows(ConstRows tile, const float* weights, float* out) {
   for (std::size_t i = 0; i < tile.count; i += lanes) {
-    hn::StoreU(partial_dots<lanes>(tile[i].data(), tile.width, weights), tag, out + i);
+    const float* rows = tile[i].data();
+    Vector sums[lanes];
+#pragma GCC unroll 16
+    for (Vector& sum : sums) sum = all(0);
+    for (std::size_t j = 0; j < tile.width; j += lanes) {
+      const Vector weight = load(weights + j);
+#pragma GCC unroll 16
+      for (std::size_t k = 0; k < lanes; ++k) {
+        sums[k] = hn::MulAdd(load(rows + k * tile.width + j), weight, sums[k]);
+      }
+    }
+    hn::StoreU(totals<lanes>(sums), tag, out + i);
   }
 }
 
 void add_rows(ConstRows tile, const float* factors, float* sum) {
-  add_products<1, 8>(tile, factors, 1, 0, tile.width, sum);
+  if (tile.width > 2 * lanes) {
+    add_products<1, 8>(tile, factors, 1, 0, tile.width, sum);
+    return;
+  }
+  // Narrow rows would wait on each other's sums, so they take turns among several.
+  constexpr std::size_t turns = 8;
+  const std::size_t whole = tile.count / turns * turns;
+  for (std::size_t j = 0; j < tile.width; j += lanes) {
+    Vector sums[turns];
+    std::ranges::fill(sums, all(0));
+    for (std::size_t i = 0; i < whole; i += turns) {
+      for (std::size_t k = 0; k < turns; ++k) {
+        sums[k] = hn::MulAdd(load(&tile[i + k][j]), all(factors[i + k]), sums[k]);
+      }
+    }
+    hn::StoreU(std::accumulate(sums, sums + turns, load(sum + j)), tag, sum + j);
+  }
+  const ConstRows rest{tile.data + whole * tile.width, tile.count - whole, tile.width};
+  add_products<1, 8>(rest, factors + whole, 1, 0, tile.width, sum);
 }
 
 void add_gram(ConstRows tile, float* gram) {
@@ -111,7 +142,7 @@ LossSums logistic_loss(std::size_t count, const float* signs, float intercept, f
     const Vector likelier = all(1) / (all(1) + odds);
     const Vector rarer = odds * likelier;
     const Vector slope = hn::Neg(sign) * hn::IfThenElse(margin < all(0), likelier, rarer);
-    loss = hn::MulAdd(used, hn::Log1p(tag, odds) - hn::Min(margin, all(0)), loss);
+    loss = hn::MulAdd(used, log1p_to_one(odds) - hn::Min(margin, all(0)), loss);
     slopes += slope;
     hn::StoreU(slope, tag, margins + i);
     hn::StoreU(used * likelier * rarer, tag, curvatures + i);

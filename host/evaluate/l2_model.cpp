@@ -28,6 +28,10 @@ class L2Model final : public NewtonModel {
     return strengths_.dot(as_vector(weights).cwiseAbs2()) / 2;
   }
 
+  double penalty_slope(const Weights& weights, const Weights& step) const override {
+    return strengths_.cwiseProduct(as_vector(weights)).dot(as_vector(step));
+  }
+
   void set_hessian(Matrix hessian) override {
     hessian_ = std::move(hessian);
     factored_ = false;

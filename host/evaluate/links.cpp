@@ -49,10 +49,10 @@ Floats ranking_scores(const Design& design, const Weights& weights, int threads)
 
 /// The C with the best mean AUROC over folds of the training pairs; the smallest, if tied.
 double cross_validate_c(const LogisticRegression& regression, const Design& design,
-                        const Floats& signs, const LabelledPairs& pairs,
+                        const Floats& signs, std::span<const std::uint8_t> labels,
                         const EvaluationOptions& options) {
   if (options.c.size() == 1) return options.c[0];
-  const Folds folds(pairs.size());
+  const Folds folds(labels.size());
   const auto path =
       regression.fit(folds.training_signs(signs), {.c = options.c, .threads = options.threads});
   std::vector<double> totals(path.size());
@@ -62,20 +62,21 @@ double cross_validate_c(const LogisticRegression& regression, const Design& desi
       const auto held_out = [&](const auto& all) {
         return std::span(all).first(folds.end(fold)).subspan(folds.begin(fold));
       };
-      totals[index] += measure_ranking(held_out(scores), held_out(pairs.labels)).whole.auroc;
+      totals[index] += measure_ranking(held_out(scores), held_out(labels)).whole.auroc;
     }
   });
   return options.c[std::ranges::max_element(totals) - totals.begin()];
 }
 
 void classify_pairs(Scores& scores, Candidate candidate, const Design& train, const Design& test,
-                    const LinkSplit& split, const EvaluationOptions& options) {
+                    std::span<const std::uint8_t> train_labels, const LinkSplit& split,
+                    const EvaluationOptions& options) {
   Floats signs(padded(train.count()));
-  for (std::size_t i = 0; i < train.count(); ++i) signs[i] = split.train.labels[i] != 0 ? 1 : -1;
+  for (std::size_t i = 0; i < train.count(); ++i) signs[i] = train_labels[i] != 0 ? 1 : -1;
   const LogisticRegression regression(train, options.threads);
   std::vector<double> c = options.c;
   if (options.cross_validate_c) {
-    c = {cross_validate_c(regression, train, signs, split.train, options)};
+    c = {cross_validate_c(regression, train, signs, train_labels, options)};
   }
   const auto path = regression.fit({&signs, 1}, {.c = c, .threads = options.threads});
 
@@ -91,6 +92,25 @@ void classify_pairs(Scores& scores, Candidate candidate, const Design& train, co
       add_scores(scores, candidate, rankings[index]);
     }
   }
+}
+
+/// The same pairs with each fold's, or else all, in the order of their sources. Half of the
+/// vectors are then read in sequence, and most of those from the cache.
+LabelledPairs sorted_by_source(const LabelledPairs& pairs, std::size_t nodes, bool keep_folds) {
+  LabelledPairs sorted = pairs;
+  const Folds folds(pairs.size(), keep_folds ? Folds::usual_count : 1);
+  for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+    std::vector<std::size_t> next(nodes);
+    for (std::size_t i = folds.begin(fold); i < folds.end(fold); ++i) ++next[pairs.sources[i]];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), folds.begin(fold));
+    for (std::size_t i = folds.begin(fold); i < folds.end(fold); ++i) {
+      const std::size_t place = next[pairs.sources[i]]++;
+      sorted.sources[place] = pairs.sources[i];
+      sorted.targets[place] = pairs.targets[i];
+      sorted.labels[place] = pairs.labels[i];
+    }
+  }
+  return sorted;
 }
 
 /// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
@@ -161,13 +181,14 @@ Scores evaluate_link_classifier(const Embedding& embedding, const LinkSplit& spl
                                 const EvaluationOptions& options) {
   std::vector<Node> everyone(embedding.node.count);
   std::iota(everyone.begin(), everyone.end(), 0);
+  const auto train = sorted_by_source(split.train, everyone.size(), options.cross_validate_c);
   Scores scores;
   for (Candidate candidate : vector_candidates(embedding, options)) {
     const StoredDesign nodes(candidate_vectors(embedding, candidate, everyone), everyone.size());
     for (const std::string& feature : options.pair_features) {
       candidate.pair_feature = feature;
-      classify_pairs(scores, candidate, *pair_design(feature, nodes, split.train),
-                     *pair_design(feature, nodes, split.test), split, options);
+      classify_pairs(scores, candidate, *pair_design(feature, nodes, train),
+                     *pair_design(feature, nodes, split.test), train.labels, split, options);
     }
   }
   return scores;
@@ -180,7 +201,8 @@ Scores evaluate_pair_features(Matrix train, Matrix test, const LinkSplit& split,
   const Standardiser standardiser(train);
   const StoredDesign train_design = standardiser.design(train, nullptr);
   const StoredDesign test_design = standardiser.design(test, &train_design.scales());
-  classify_pairs(scores, {.pair_feature = "own"}, train_design, test_design, split, options);
+  classify_pairs(scores, {.pair_feature = "own"}, train_design, test_design, split.train.labels,
+                 split, options);
   return scores;
 }
 

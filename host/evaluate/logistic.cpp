@@ -18,8 +18,10 @@ constexpr double tolerance = 1e-5;
 constexpr double rounding = 1e-6;
 /// On separable data of huge scale the objective falls towards 0. This much is as good as 0.
 constexpr double least_objective = 1e-4;
-constexpr int max_steps = 200;
-constexpr int steps_per_hessian = 4;
+constexpr int steps_per_hessian = 12;
+constexpr int steps_per_hessian_at_new_c = 5;
+constexpr int max_steps_together = 24;
+constexpr int max_steps_alone = 200;
 
 struct Classifier {
   std::size_t index = 0;
@@ -28,7 +30,7 @@ struct Classifier {
   Weights gradient;
 
   Weights step;
-  double promise = 0;  ///< The objective's fall over the step, were the loss linear.
+  double promise = 0;  ///< The objective's fall over the step, were it linear.
   double length = 1;   ///< The part of the step that is being tried.
   Weights trial;
   Probe probe;  ///< At `trial`.
@@ -58,15 +60,16 @@ class Solver {
   std::vector<Weights> solve(double c) {
     model_->set_strengths(strengths(c));
     Group active = everyone();
-    for (int steps = 0; steps < max_steps && !active.empty(); ++steps) {
-      if (steps % steps_per_hessian == 0) renew_hessian(active);
-      // The first step is always taken: weights too small to move the objective still rank.
-      std::erase_if(active, [&](Classifier* one) { return !plan_step(*one) && steps > 0; });
-      for (Group trying = active; !trying.empty();) {
-        for (Classifier* classifier : trying) place_trial(*classifier);
-        measure(trying);
-        std::erase_if(trying, [&](Classifier* one) { return judge_trial(*one); });
-      }
+    if (age_ >= steps_per_hessian_at_new_c) renew_hessian(active);
+    // The first step is always taken: weights too small to move the objective still rank.
+    for (Classifier* classifier : active) plan_step(*classifier);
+    take_steps(active);
+    descend(active, max_steps_together);
+    // On nearly separable data each fold curves along directions of its own.
+    for (Classifier* classifier : active) {
+      Group alone{classifier};
+      renew_hessian(alone);
+      descend(alone, max_steps_alone);
     }
     std::vector<Weights> result;
     result.reserve(classifiers_.size());
@@ -113,7 +116,26 @@ class Solver {
       const Floats& curvatures = classifier->probe.curvatures;
       for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += share * curvatures[i];
     }
+    age_ = 0;
     model_->set_hessian(hessians_.estimate(mean, options_.threads));
+  }
+
+  /// Leaves in `active` those that have not converged.
+  void descend(Group& active, int max_steps) {
+    for (int steps = 0; steps < max_steps && !active.empty(); ++steps) {
+      if (age_ >= steps_per_hessian) renew_hessian(active);
+      std::erase_if(active, [&](Classifier* one) { return !plan_step(*one); });
+      if (!active.empty()) take_steps(active);
+    }
+  }
+
+  void take_steps(Group trying) {
+    ++age_;
+    while (!trying.empty()) {
+      for (Classifier* classifier : trying) place_trial(*classifier);
+      measure(trying);
+      std::erase_if(trying, [&](Classifier* one) { return judge_trial(*one); });
+    }
   }
 
   /// Returns whether the step is worth taking.
@@ -121,8 +143,7 @@ class Solver {
     const double negligible = tolerance * std::max(objective(one), least_objective);
     one.step = model_->step(one.index, one.weights, one.gradient, negligible);
     one.length = 1;
-    place_trial(one);
-    one.promise = model_->penalty(one.weights) - model_->penalty(one.trial) -
+    one.promise = -model_->penalty_slope(one.weights, one.step) -
                   std::inner_product(one.step.begin(), one.step.end(), one.gradient.begin(), 0.0);
     return one.promise > negligible;
   }
@@ -164,6 +185,7 @@ class Solver {
   LogisticOptions options_;
   std::unique_ptr<NewtonModel> model_;
   std::vector<Classifier> classifiers_;
+  int age_ = steps_per_hessian;  ///< The steps taken since the Hessian was renewed.
 };
 
 }  // namespace

@@ -5,8 +5,6 @@
 #include <limits>
 #include <numeric>
 
-#include <boost/sort/pdqsort/pdqsort.hpp>
-
 namespace nebench::host {
 namespace {
 
@@ -14,6 +12,18 @@ namespace {
 std::uint32_t descending_key(float score) {
   const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // The sum turns -0 into 0.
   return (bits >> 31) != 0 ? bits : bits ^ 0x7fffffff;
+}
+
+/// A radix sort. With narrow vectors, a comparison sort takes a quarter of an evaluation.
+void sort_by_high_half(std::vector<std::uint64_t>& items) {
+  std::vector<std::uint64_t> sorted(items.size());
+  for (const int shift : {32, 40, 48, 56}) {
+    std::array<std::size_t, 256> next{};
+    for (const std::uint64_t item : items) ++next[item >> shift & 0xff];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    for (const std::uint64_t item : items) sorted[next[item >> shift & 0xff]++] = item;
+    items.swap(sorted);
+  }
 }
 
 /// The areas under the ROC and precision-recall curves, from groups of tied items, best first.
@@ -51,15 +61,15 @@ Rankings measure_ranking(std::span<const float> scores, std::span<const std::uin
   std::vector<std::uint64_t> items(scores.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
     items[i] =
-        std::uint64_t{descending_key(scores[i])} << 2 | (i < second_half ? 0U : 2U) | labels[i];
+        std::uint64_t{descending_key(scores[i])} << 32 | (i < second_half ? 0U : 2U) | labels[i];
   }
-  boost::sort::pdqsort_branchless(items.begin(), items.end());
+  sort_by_high_half(items);
 
   Curves whole;
   std::array<Curves, 2> halves;
   for (auto item = items.begin(); item != items.end();) {
     std::array<std::int64_t, 4> tied{};
-    for (const auto key = *item >> 2; item != items.end() && *item >> 2 == key; ++item) {
+    for (const auto key = *item >> 32; item != items.end() && *item >> 32 == key; ++item) {
       ++tied[*item & 3];
     }
     whole.add_group(double(tied[0] + tied[2]), double(tied[1] + tied[3]));

@@ -17,6 +17,8 @@ class NewtonModel {
   /// The penalty on weight j becomes strengths[j] times w^2 / 2 or |w|.
   virtual void set_strengths(const Weights& strengths) = 0;
   virtual double penalty(const Weights& weights) const = 0;
+  /// The penalty's derivative along `step`, or a bound on it from above.
+  virtual double penalty_slope(const Weights& weights, const Weights& step) const = 0;
 
   /// Forgets all corrections.
   virtual void set_hessian(Matrix hessian) = 0;

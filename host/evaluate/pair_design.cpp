@@ -45,6 +45,19 @@ class Elementwise final : public Design {
   }
 
  private:
+  ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const override {
+    constexpr std::size_t ahead = 6;
+    scratch.resize((end - begin) * width());
+    for (std::size_t pair = begin; pair < end; ++pair) {
+      if (pair + ahead < count()) {
+        const float* next = nodes_[pairs_.targets[pair + ahead]].data();
+        for (std::size_t j = 0; j < nodes_.width; j += padding) __builtin_prefetch(next + j);
+      }
+      write_row(std::min(pair, count() - 1), &scratch[(pair - begin) * width()]);
+    }
+    return {scratch.data(), end - begin, width()};
+  }
+
   ConstRows nodes_;
   const LabelledPairs& pairs_;
 };
