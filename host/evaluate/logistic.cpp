@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -14,6 +15,9 @@ namespace {
 
 /// A fit ends when the next step promises less than this fraction of the objective.
 constexpr double tolerance = 1e-5;
+/// Features that explain little hardly move the objective, yet must rank as at its minimum. So the
+/// step must also promise less than this fraction of all that has been gained over zero weights.
+constexpr double gain_tolerance = 1e-4;
 /// The relative error of a loss that is summed in single precision.
 constexpr double rounding = 1e-6;
 /// On separable data of huge scale the objective falls towards 0. This much is as good as 0.
@@ -25,6 +29,7 @@ constexpr int max_steps_alone = 200;
 
 struct Classifier {
   std::size_t index = 0;
+  double loss_at_zero = 0;
   Weights weights;
   double loss = 0;
   Weights gradient;
@@ -48,6 +53,7 @@ class Solver {
     for (std::size_t k = 0; k < signs.size(); ++k) {
       Classifier& classifier = classifiers_[k];
       classifier.index = k;
+      classifier.loss_at_zero = std::numbers::ln2 * squared_norm(signs[k]);
       classifier.trial = options.start != nullptr ? *options.start : Weights(design.width() + 1);
       classifier.probe = {.signs = signs[k],
                           .weights = Floats(design.width() + 1),
@@ -140,7 +146,9 @@ class Solver {
 
   /// Returns whether the step is worth taking.
   bool plan_step(Classifier& one) {
-    const double negligible = tolerance * std::max(objective(one), least_objective);
+    const double value = std::max(objective(one), least_objective);
+    const double gain = std::max(one.loss_at_zero - value, 10 * rounding * value);
+    const double negligible = std::min(tolerance * value, gain_tolerance * gain);
     one.step = model_->step(one.index, one.weights, one.gradient, negligible);
     one.length = 1;
     one.promise = -model_->penalty_slope(one.weights, one.step) -
