@@ -68,6 +68,7 @@ void Design::measure(std::span<Probe* const> probes, int threads) const {
     alignas(kit::cache_line_bytes) float slopes[chunk_rows];
     for (std::size_t k = 0; k < probes.size(); ++k) {
       Probe& probe = *probes[k];
+      if (squared_norm(probe.signs.subspan(begin, rows.count)) == 0) continue;  // All held out.
       const auto sum = sums[chunk * probes.size() + k];
       dot_rows(rows, probe.weights.data(), slopes);
       const auto [loss, slope] =

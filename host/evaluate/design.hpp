@@ -21,7 +21,7 @@ struct Probe {
   Floats weights;
   double loss = 0;
   std::vector<double> gradient;
-  Floats curvatures;  ///< Padded. The second derivative of each example's loss by its margin.
+  Floats curvatures;  ///< Padded, and first zero. The second derivative of each example's loss.
 };
 
 /// No result depends on the number of threads.
