@@ -8,8 +8,7 @@
 #include "eccentricity.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+#include <bitset>
 #include <iterator>
 #include <numeric>
 #include <span>
@@ -24,8 +23,8 @@
 namespace nebench {
 namespace {
 
-using Bits = std::uint64_t;
 constexpr std::size_t batch_size = 64;
+using Bits = std::bitset<batch_size>;
 
 /// One thread's searches.
 class Searcher {
@@ -43,31 +42,29 @@ class Searcher {
     for (const Node node : component) states_[node] = {};
     frontier_.clear();
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      states_[sources[i]].seen = Bits{1} << i;
-      frontier_.push_back({sources[i], Bits{1} << i});
+      frontier_.push_back({sources[i], states_[sources[i]].seen.set(i)});
     }
     for (Node distance = 1; !frontier_.empty(); ++distance) {
       const auto reached = spread();
       frontier_.clear();
-      Bits alive = 0;
+      Bits alive;
       for (const Node node : reached) {
-        const Bits fresh = std::exchange(states_[node].fresh, 0);
+        const Bits fresh = std::exchange(states_[node].fresh, {});
         states_[node].seen |= fresh;
         frontier_.push_back({node, fresh});
         farthest_[node] = std::max(farthest_[node], distance);
         alive |= fresh;
       }
-      for (; alive != 0; alive &= alive - 1) {
-        Node& farthest = farthest_[sources[std::countr_zero(alive)]];
-        farthest = std::max(farthest, distance);
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (alive[i]) farthest_[sources[i]] = std::max(farthest_[sources[i]], distance);
       }
     }
   }
 
  private:
   struct State {
-    Bits seen = 0;
-    Bits fresh = 0;  ///< The searches that arrive in this step.
+    Bits seen;
+    Bits fresh;  ///< The searches that arrive in this step.
   };
   struct Arrival {
     Node node;
@@ -82,7 +79,7 @@ class Searcher {
         State& state = states_[node];
         const Bits fresh = searches & ~state.seen;
         reached_[count] = node;  // Kept only if counted: a branch here could not be predicted.
-        count += std::size_t{state.fresh == 0} & std::size_t{fresh != 0};
+        count += std::size_t{state.fresh.none()} & std::size_t{fresh.any()};
         state.fresh |= fresh;
       }
     }
@@ -104,8 +101,10 @@ struct Landmark {
 
   explicit Landmark(Node nodes) : distances(nodes), colours(nodes, boost::white_color) {}
 
-  /// Once for each component at most.
-  void place(const GraphView& graph, Node node) {
+  /// `known` must hold any nodes of the component that an earlier placing reached.
+  void place(const GraphView& graph, Node node, std::span<const Node> known = {}) {
+    for (const Node other : known) colours[other] = boost::white_color;
+    distances[node] = 0;
     waiting.clear();
     const auto visitor = boost::make_bfs_visitor(
         std::pair(boost::record_distances(distances.data(), boost::on_tree_edge()),
@@ -156,11 +155,22 @@ class Solver {
     search_from(hub_.waiting);
     met_ += component_.size();
     if (hub_.waiting.empty()) return;
-    const auto outlying = [&](Node node) { return lower_[node]; };
-    centre_.place(graph_, *std::ranges::min_element(component_, {}, outlying));
-    while (close_bounded()) {
-      Landmark& next = hub_.at_radius() <= centre_.at_radius() ? hub_ : centre_;
-      search_from(open_.size() <= std::max(batch_size, next.at_radius()) ? open_ : next.waiting);
+    place_centre();
+    for (bool hubs_turn = true; close_bounded(); hubs_turn = !hubs_turn) {
+      Landmark& next = hubs_turn ? hub_ : centre_;
+      const std::size_t to_improve = std::min(hub_.at_radius(), centre_.at_radius());
+      search_from(open_.size() <= std::max(batch_size, to_improve) ? open_ : next.waiting);
+    }
+  }
+
+  /// Tries the node of least lower bound. If that bound was too low, the nodes that show it help to
+  /// find a better one.
+  void place_centre() {
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      const Node node = std::ranges::min(component_, {}, [&](Node v) { return lower_[v]; });
+      centre_.place(graph_, node, component_);
+      if (centre_.radius() == lower_[node]) return;
+      search_from(centre_.waiting);
     }
   }
 
