@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Spectra 1.0 REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 
@@ -16,7 +17,8 @@ target_compile_definitions(nebench_sdk INTERFACE EIGEN_DONT_PARALLELIZE)
 file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.cpp)
 add_library(nebench_kit STATIC ${kit_sources})
 add_library(nebench::kit ALIAS nebench_kit)
-target_link_libraries(nebench_kit PUBLIC nebench::sdk PkgConfig::Highway PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(nebench_kit PUBLIC nebench::sdk PkgConfig::Highway
+                      PRIVATE OpenMP::OpenMP_CXX Spectra::Spectra)
 target_compile_definitions(nebench_kit PUBLIC HWY_COMPILE_ONLY_STATIC)
 set_target_properties(nebench_kit PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 

@@ -16,6 +16,12 @@ void copy(ConstView from, View to) {
   }
 }
 
+Matrix select_rows(ConstView from, std::span<const std::uint32_t> rows) {
+  Matrix part(rows.size(), from.width);
+  for (std::size_t i = 0; i < rows.size(); ++i) std::ranges::copy(from[rows[i]], part[i].begin());
+  return part;
+}
+
 void transpose(ConstView from, View to) {
   constexpr std::size_t band = cache_line_bytes / sizeof(float);
   for (std::size_t first = 0; first < from.count; first += band) {

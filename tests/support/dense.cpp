@@ -5,6 +5,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include <nebench/kit/decompose.hpp>
 #include <nebench/kit/random.hpp>
 
 namespace nebench::test {
@@ -104,6 +105,41 @@ Dense operator-(const Dense& a, const Dense& b) { return a + -1 * b; }
 
 double relative_error(const Dense& actual, const Dense& expected) {
   return (actual - expected).norm() / (expected.norm() > 0 ? expected.norm() : 1);
+}
+
+Dense DenseSpectrum::node_vectors(size_t width) const {
+  return {vectors.count, width,
+          [&](size_t i, size_t j) { return vectors(i, j) * std::sqrt(std::abs(values[j])); }};
+}
+
+Dense DenseSpectrum::context_vectors(size_t width) const {
+  return DenseSpectrum{values, right}.node_vectors(width);
+}
+
+DenseSpectrum dense_eigenpairs(const Dense& symmetric) {
+  const kit::Eigenpairs pairs = kit::symmetric_eigenpairs(symmetric.single());
+  return {pairs.values, Dense(pairs.vectors)};
+}
+
+DenseSpectrum dense_svd(const Dense& matrix) {
+  // [0 Y; Y^T 0] has the eigenvalues ±σ, with the eigenvectors (u, ±v) / sqrt(2).
+  const size_t rows = matrix.count, size = rows + matrix.width;
+  DenseSpectrum both = dense_eigenpairs(Dense(size, size, [&](size_t i, size_t j) {
+    return std::min(i, j) < rows && std::max(i, j) >= rows
+               ? matrix(std::min(i, j), std::max(i, j) - rows)
+               : 0;
+  }));
+  both.values.resize(std::min(rows, matrix.width));
+  const auto part = [&](size_t first, size_t count) {
+    return Dense(count, both.values.size(),
+                 [&](size_t i, size_t j) { return std::sqrt(2.0) * both.vectors(first + i, j); });
+  };
+  return {both.values, part(0, rows), part(rows, matrix.width)};
+}
+
+Dense normalised_adjacency(const GraphView& graph) {
+  const Dense adjacency(graph), scale = adjacency.degrees(-0.5);
+  return scale * adjacency * scale;
 }
 
 }  // namespace nebench::test

@@ -53,4 +53,21 @@ Dense operator-(const Dense& a, const Dense& b);
 /// |actual - expected| / |expected| in the Frobenius norm, or |actual| if zero is expected.
 double relative_error(const Dense& actual, const Dense& expected);
 
+struct DenseSpectrum {
+  std::vector<double> values;  ///< Falling.
+  Dense vectors;
+  Dense right;  ///< For singular values only.
+
+  /// The first `width` columns of U Σ^(1/2), and of V Σ^(1/2).
+  Dense node_vectors(std::size_t width) const;
+  Dense context_vectors(std::size_t width) const;
+};
+
+/// Both are direct, and accurate to about 1e-7 of the largest value.
+DenseSpectrum dense_eigenpairs(const Dense& symmetric);
+DenseSpectrum dense_svd(const Dense& matrix);
+
+/// D^(-1/2) A D^(-1/2)
+Dense normalised_adjacency(const GraphView& graph);
+
 }  // namespace nebench::test

@@ -37,9 +37,9 @@ class Parameters {
 
   /// `member` is an integer, a floating-point number, a bool, an enum or a std::string.
   template <class T>
-  void add(std::string name, T& member, const Declaration<T>& declaration) {
+  void add(const std::string& name, T& member, const Declaration<T>& declaration) {
     const auto spell_value = [&](const T& value) { return spell(value, declaration.choices); };
-    Entry entry{.name = std::move(name),
+    Entry entry{.name = name,
                 .help = declaration.help,
                 .type = type_of<T>(),
                 .min = declaration.min,
@@ -59,9 +59,13 @@ class Parameters {
   }
 
   /// Declares `dim` as every method does, with the widths of Gurukar et al. as its paper grid.
-  void add_dim(int& dim) {
+  void add_dim(int& dim, std::vector<int> quick = {}) {
     add("dim", dim,
-        {.help = "Width of the node vectors", .min = 1, .max = 65536, .paper = {64, 128, 256}});
+        {.help = "Width of the node vectors",
+         .min = 1,
+         .max = 65536,
+         .paper = {64, 128, 256},
+         .quick = std::move(quick)});
   }
 
   const std::vector<Entry>& entries() const { return entries_; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <type_traits>
 
@@ -78,6 +79,7 @@ constexpr std::size_t matrix_bytes(std::size_t count, std::size_t width) {
 
 /// Copies as many columns as `to` has room for, and sets any others of its columns to zero.
 void copy(ConstView from, View to);
+Matrix select_rows(ConstView from, std::span<const std::uint32_t> rows);
 void transpose(ConstView from, View to);
 void set_zero(View matrix);
 /// to += factor * from

@@ -15,8 +15,25 @@ struct SparseView {
   const std::uint64_t* offsets;
   const Node* indices;
   const float* values;
+};
 
-  std::uint64_t entries() const { return offsets[count] - offsets[0]; }
+/// Compressed sparse rows, built a row at a time.
+class SparseMatrix {
+ public:
+  void add(Node column, double value) {
+    indices_.push_back(column);
+    values_.push_back(static_cast<float>(value));
+  }
+  void end_row() { offsets_.push_back(indices_.size()); }
+
+  operator SparseView() const {
+    return {offsets_.size() - 1, offsets_.data(), indices_.data(), values_.data()};
+  }
+
+ private:
+  std::vector<std::uint64_t> offsets_{0};
+  std::vector<Node> indices_;
+  std::vector<float> values_;
 };
 
 inline SparseView adjacency(const GraphView& graph) {
