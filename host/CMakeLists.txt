@@ -24,6 +24,8 @@ endfunction()
 # Each uses only those above it.
 host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
 host_library(graph host_base)
+host_library(io host_graph LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
+             PkgConfig::matio PkgConfig::yaml)
 host_library(protocol host_graph)
 host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,6 +8,9 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+
 namespace nebench::host {
 
 fs::path installation_root() {
@@ -33,6 +36,13 @@ std::uint64_t available_memory() {
     bytes = std::min(bytes, limit);
   }
   return bytes;
+}
+
+void require_memory(std::uint64_t bytes, const std::string& what) {
+  constexpr std::uint64_t always_at_hand = 16 << 20;
+  if (bytes <= always_at_hand || bytes <= available_memory()) return;
+  refuse("{} would take {}, and only {} of memory is free", what, format_bytes(bytes),
+         format_bytes(available_memory()));
 }
 
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key) {

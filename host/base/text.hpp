@@ -32,6 +32,22 @@ std::string to_choice(std::string_view name, std::string_view kind,
 [[noreturn]] void refuse_unknown(std::string_view name, std::string_view kind,
                                  const std::vector<std::string>& known);
 
+/// The `name` of each item.
+std::vector<std::string> names_of(const auto& items) {
+  std::vector<std::string> names;
+  names.reserve(std::size(items));
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+/// The item whose `name` this is, or else refuse_unknown.
+const auto& find_named(const auto& items, std::string_view name, std::string_view kind) {
+  for (const auto& item : items) {
+    if (item.name == name) return item;
+  }
+  refuse_unknown(name, kind, names_of(items));
+}
+
 std::string format_seconds(double seconds);
 std::string format_bytes(std::uint64_t bytes);
 /// "1 node", "3,890 nodes".

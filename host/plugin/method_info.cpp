@@ -33,15 +33,12 @@ Value undeclared_value(const std::string& name, const std::string& text) {
 }  // namespace
 
 Value make_value(const MethodInfo& method, const std::string& name, const std::string& text) {
-  std::vector<std::string> names;
-  for (const ParameterInfo& parameter : method.parameters) {
-    if (parameter.name == name) {
-      return {name, parameter.type, at_place(name, [&] { return spell(parameter, text); })};
-    }
-    names.push_back(parameter.name);
+  const auto& declared = method.parameters;
+  if (method.accepts_undeclared && std::ranges::count(declared, name, &ParameterInfo::name) == 0) {
+    return undeclared_value(name, text);
   }
-  if (!method.accepts_undeclared) refuse_unknown(name, method.name + " parameter", names);
-  return undeclared_value(name, text);
+  const ParameterInfo& parameter = find_named(declared, name, method.name + " parameter");
+  return {name, parameter.type, at_place(name, [&] { return spell(parameter, text); })};
 }
 
 Setting make_setting(const MethodInfo& method, const Assignments& assignments) {

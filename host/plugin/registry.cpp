@@ -38,23 +38,11 @@ std::vector<MethodInfo> describe(Worker& worker, const fs::path& library) try {
          failure.log.empty() ? "" : "\n", failure.log);
 }
 
-std::vector<std::string> names_of(const std::vector<MethodInfo>& methods) {
-  std::vector<std::string> names(methods.size());
-  std::ranges::transform(methods, names.begin(), &MethodInfo::name);
-  return names;
-}
-
-MethodInfo pick(const std::vector<MethodInfo>& methods, const std::string& name) {
-  const auto method = std::ranges::find(methods, name, &MethodInfo::name);
-  if (method == methods.end()) refuse_unknown(name, "method", names_of(methods));
-  return *method;
-}
-
 MethodInfo find_in_library(const fs::path& library, const std::string& name) {
   if (!fs::is_regular_file(library)) refuse("there is no plugin at {}", library.string());
   Worker worker;
   const std::vector<MethodInfo> methods = describe(worker, fs::canonical(library));
-  if (!name.empty()) return pick(methods, name);
+  if (!name.empty()) return find_named(methods, name, "method");
   if (methods.size() > 1) {
     refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
            join(names_of(methods)), methods.front().name);
@@ -83,7 +71,7 @@ MethodInfo Registry::find(const std::string& reference, const fs::path& base) {
   }
   scan();
   try {
-    return pick(methods_, reference);
+    return find_named(methods_, reference, "method");
   } catch (const InputError& error) {
     if (broken_.empty()) throw;
     refuse("{}\n{}", error.what(), join(broken_, "\n"));

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph/features.hpp"
+#include "graph/labels.hpp"
+#include "graph/name_index.hpp"
+
+namespace nebench::host {
+
+/// Nodes are numbered in the order of a fixed hash of their names. So nothing depends on the order
+/// of a file's lines, and a number says nothing about a label.
+struct Dataset {
+  Graph graph;
+  std::vector<std::string> names;
+  Labels labels;
+  Features features;
+  std::uint64_t self_loops = 0;    ///< Removed from `graph`.
+  std::vector<std::string> notes;  ///< What was understood, merged or dropped on the way in.
+
+  /// One line: the counts and the notes.
+  std::string summary() const;
+};
+
+/// A dataset as a file or a generator gives it, with nodes numbered as in `nodes`.
+struct RawDataset {
+  NameIndex nodes;
+  std::vector<Edge> edges;           ///< With self-loops, repeats and weights of 0.
+  std::vector<std::uint64_t> lines;  ///< Of each edge, if it came from a line with a weight.
+  bool is_matrix = false;            ///< Undirected if symmetric, else directed.
+  std::optional<bool> directed;      ///< What the file states.
+
+  NameIndex label_names;
+  std::vector<std::pair<Node, Label>> memberships;
+
+  Features features;
+  std::vector<Node> feature_nodes;  ///< Whose each row is. Nodes without a row are dropped.
+
+  std::vector<std::string> notes;
+
+  void add_label(Node node, std::string_view name) {
+    memberships.emplace_back(node, label_names.add(name));
+  }
+};
+
+enum class Duplicates { unspecified, sum, max };
+
+struct AssemblyOptions {
+  std::optional<bool> directed;  ///< Overrides the file.
+  bool use_weights = true;
+  Duplicates duplicates = Duplicates::unspecified;
+  bool drop_isolated = false;
+};
+
+/// Throws InputError if there is no edge, or a weighted one is repeated and `duplicates` is not
+/// set.
+Dataset assemble(RawDataset raw, const AssemblyOptions& options = {});
+
+}  // namespace nebench::host

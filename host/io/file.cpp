@@ -1,0 +1,155 @@
+#include "io/file.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <memory>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr std::size_t block_bytes = 1 << 18;
+
+void require_file(const fs::path& path) {
+  if (!fs::exists(path)) refuse("there is no such file");
+  if (fs::is_directory(path)) refuse("this is a folder, not a file");
+}
+
+/// Reads an archive, a compressed file or a plain one. The last two have one nameless member.
+class ArchiveReader {
+ public:
+  explicit ArchiveReader(const fs::path& path) {
+    require_file(path);
+    for (const auto enable : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+                              archive_read_support_filter_xz, archive_read_support_filter_zstd,
+                              archive_read_support_format_zip, archive_read_support_format_tar,
+                              archive_read_support_format_empty, archive_read_support_format_raw}) {
+      enable(archive_.get());
+    }
+    check(archive_read_open_filename(archive_.get(), path.c_str(), block_bytes));
+    if (fs::is_regular_file(path)) size_on_disk_ = fs::file_size(path);
+  }
+
+  /// Moves to the next file, passing over folders and what macOS adds to an archive.
+  bool next() {
+    while (check(archive_read_next_header(archive_.get(), &entry_)) != ARCHIVE_EOF) {
+      const std::string file = fs::path(name()).filename();
+      if (archive_entry_filetype(entry_) == AE_IFREG && !file.starts_with("._") &&
+          file != ".DS_Store")
+        return true;
+    }
+    return false;
+  }
+
+  std::string name() const {
+    const char* name = archive_entry_pathname(entry_);
+    return fs::path(name == nullptr ? "" : name).lexically_normal();
+  }
+
+  std::string contents() {
+    std::string bytes;
+    const auto reserve = [&](std::uint64_t size) {
+      require_memory(size, "its contents");
+      bytes.reserve(size);
+    };
+    reserve(archive_entry_size_is_set(entry_) != 0 ? archive_entry_size(entry_) : size_on_disk_);
+    std::string block(block_bytes, '\0');
+    while (const auto size = check(archive_read_data(archive_.get(), block.data(), block.size()))) {
+      if (size < 0) check(ARCHIVE_FATAL);  // A wrong checksum comes as a mere warning.
+      if (bytes.size() + size > bytes.capacity()) reserve(2 * (bytes.size() + size));
+      bytes.append(block, 0, size);
+    }
+    return bytes;
+  }
+
+ private:
+  la_ssize_t check(la_ssize_t code) const {
+    if (code >= ARCHIVE_WARN) return code;
+    const char* cause = archive_error_string(archive_.get());
+    refuse("cannot be read: {}", cause == nullptr ? "it is damaged or cut short" : cause);
+  }
+
+  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+  archive_entry* entry_ = nullptr;
+  std::uint64_t size_on_disk_ = 0;
+};
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  const fs::path outer = file_on_disk(path);
+  const std::string member = outer == path ? "" : path.lexically_relative(outer).string();
+  std::vector<std::string> names;
+  std::string only_member;
+  for (ArchiveReader reader(outer); reader.next();) {
+    if (!member.empty() && reader.name() == member) return reader.contents();
+    if (member.empty() && names.empty()) only_member = reader.contents();
+    names.push_back(reader.name());
+  }
+  if (!member.empty()) refuse_unknown(member, "member of the archive", names);
+  if (names.size() > 1) {
+    refuse("this archive holds several files ({}); name one, as in {}", join(names),
+           (path / names.front()).string());
+  }
+  return only_member;
+}
+
+std::map<std::string, std::string> read_archive(const fs::path& path) {
+  std::map<std::string, std::string> members;
+  for (ArchiveReader reader(path); reader.next();) members[reader.name()] = reader.contents();
+  return members;
+}
+
+std::string read_raw(const fs::path& path) {
+  require_file(path);
+  std::ifstream file(path, std::ios::binary);
+  check_system_call(file.is_open(), "cannot read " + path.string());
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+fs::path file_on_disk(const fs::path& path) {
+  for (fs::path outer = path; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (fs::is_regular_file(outer)) return outer;
+  }
+  return path;
+}
+
+std::string format_of(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().native());
+  for (const char* packed : {".gz", ".bz2", ".xz", ".zst", ".zip"}) {
+    if (extension == packed) return format_of(path.stem());
+  }
+  return extension;
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  const auto write_to = [&](const fs::path& destination) {
+    std::ofstream file(destination, std::ios::binary);
+    if (file) write(file);
+    file.close();
+    check_system_call(file.good(), "cannot write " + path.string());
+  };
+  if (fs::exists(path) && !fs::is_regular_file(path)) return write_to(path);  // A pipe or a device.
+
+  const fs::path target = fs::weakly_canonical(fs::absolute(path));
+  fs::create_directories(target.parent_path());
+  const fs::path partial = fmt::format("{}.{}.partial", target.string(), gettid());
+  try {
+    write_to(partial);
+    fs::rename(partial, target);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw;
+  }
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,98 @@
+#include "io/row_scanner.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr std::ptrdiff_t longest_line = 64 << 20;
+
+bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+}  // namespace
+
+RowScanner::RowScanner(std::string_view text, Dialect dialect, std::deque<std::string>& unescaped)
+    : at_(text.data()),
+      end_(text.data() + text.size()),
+      dialect_(dialect),
+      unescaped_(&unescaped) {}
+
+bool RowScanner::next(Row& row) {
+  row.fields.clear();
+  while (row.fields.empty() && at_ != end_) {
+    row.line = line_;
+    const char* const start = at_;
+    skip_padding();
+    const bool comment = !dialect_.literal && at_ != end_ && (*at_ == '#' || *at_ == '%');
+    while (!comment && !at_line_end() && at_ - start <= longest_line) {
+      const bool enclosed = !dialect_.literal && (*at_ == '"' || *at_ == '{');
+      row.fields.push_back(enclosed ? enclosed_field() : plain_field());
+      if (!at_line_end()) ++at_;
+      skip_padding();
+    }
+    if (at_ - start > longest_line) refuse("line {} is longer than the limit of 64 MiB", row.line);
+    finish_line();
+    while (!row.fields.empty() && row.fields.back().empty()) row.fields.pop_back();
+  }
+  return !row.fields.empty();
+}
+
+void RowScanner::skip_padding() {
+  const bool tab_separates = dialect_.separator == '\t';
+  while (at_ != end_ && (*at_ == ' ' || (*at_ == '\t' && !tab_separates))) ++at_;
+}
+
+void RowScanner::finish_line() {
+  while (!at_line_end()) ++at_;
+  if (at_ != end_ && *at_ == '\r') ++at_;
+  if (at_ != end_ && *at_ == '\n') ++at_;
+  ++line_;
+}
+
+std::string_view RowScanner::plain_field() {
+  const char separator = dialect_.separator;
+  const char also = separator == ' ' ? '\t' : separator;
+  const char* const start = at_;
+  const char* stop = start;
+  while (stop != end_ && *stop != separator && *stop != also && *stop != '\n' && *stop != '\r')
+    ++stop;
+  at_ = stop;
+  while (stop != start && is_blank(stop[-1])) --stop;
+  return {start, stop};
+}
+
+/// A field in CSV's quotes, or the dictionary with which NetworkX ends a line.
+std::string_view RowScanner::enclosed_field() {
+  const char* const start = at_;
+  if (*start == '{') {
+    while (!at_line_end()) ++at_;
+    const char* stop = at_;
+    while (is_blank(stop[-1])) --stop;
+    const bool dictionary = stop[-1] == '}' && (start[1] == '}' || start[1] == '\'');
+    if (dictionary) return {start, stop};
+    at_ = start;
+    return plain_field();
+  }
+
+  const char* close = std::find(start + 1, end_, '"');
+  while (close != end_ && close + 1 != end_ && close[1] == '"')
+    close = std::find(close + 2, end_, '"');
+  if (close == end_) refuse("line {}: a quote is never closed", line_);
+  at_ = close + 1;
+  if (dialect_.separator != ' ') skip_padding();
+  if (!at_line_end() && *at_ != dialect_.separator && !is_blank(*at_)) {
+    at_ = start;  // As in "Weird Al" Yankovic: the quotes are part of the name.
+    return plain_field();
+  }
+
+  const std::string_view inside(start + 1, close);
+  line_ += std::ranges::count(inside, '\n');
+  if (inside.find('"') == std::string_view::npos) return inside;
+  std::string& text = unescaped_->emplace_back();
+  for (std::size_t at = 0; at < inside.size(); at += inside[at] == '"' ? 2 : 1) text += inside[at];
+  return text;
+}
+
+}  // namespace nebench::host

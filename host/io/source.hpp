@@ -1,0 +1,61 @@
+// Where a dataset comes from, and how to read it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/system.hpp"
+#include "graph/generators.hpp"
+#include "io/edge_list.hpp"
+#include "io/label_file.hpp"
+
+namespace nebench::host {
+
+/// A file that must be a known, public one.
+struct PinnedFile {
+  fs::path path;
+  std::string url;
+  std::vector<std::string> sha256;  ///< Any of these will do, as will `git_blob`.
+  std::string git_blob;
+};
+
+struct DatasetSource {
+  std::string name;
+  std::string description;
+  std::string credit;
+
+  // One of these three.
+  fs::path edges;
+  const Generator* generator = nullptr;
+  RawDataset (*built_in)() = nullptr;
+
+  fs::path labels;
+  fs::path features;
+  Generator::Values generator_values;
+  EdgeListOptions edge_list;
+  LabelOptions label_file;
+  AssemblyOptions assembly;
+  std::vector<PinnedFile> pinned;
+};
+
+/// An option of a dataset: a key in YAML, and a flag on the command line.
+struct SourceOption {
+  std::string name;
+  std::string help;
+  bool is_switch;
+  /// Paths are relative to `base`. Throws InputError.
+  void (*set)(DatasetSource& source, const std::string& value, const fs::path& base);
+};
+
+const std::vector<SourceOption>& source_options();
+
+struct LoadOptions {
+  bool features = true;    ///< If not, a file of features is not even read.
+  std::uint64_t seed = 1;  ///< For a generator.
+};
+
+/// Throws InputError, which names the file.
+Dataset load_dataset(const DatasetSource& source, const LoadOptions& options = {});
+
+}  // namespace nebench::host

@@ -1,0 +1,199 @@
+#include "io/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr std::size_t sample_rows = 200;
+constexpr std::size_t sample_fields = 20'000;
+constexpr std::size_t most_title_rows = 10;
+
+std::string checked_text(std::string text) {
+  if (text.find('\0') != std::string::npos) {
+    refuse("it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+std::vector<Row> first_rows(RowScanner scanner) {
+  std::vector<Row> rows;
+  std::size_t fields = 0;
+  const auto enough = [&] {
+    return rows.size() >= sample_rows || (fields > sample_fields && rows.size() > most_title_rows);
+  };
+  for (Row row; !enough() && scanner.next(row); fields += row.size()) rows.push_back(row);
+  return rows;
+}
+
+bool is_number(std::string_view field) { return parse_number(field).has_value(); }
+
+std::optional<double> with_decimal_comma(std::string_view field) {
+  if (field.find('.') != std::string_view::npos) return std::nullopt;
+  std::string text(field);
+  std::ranges::replace(text, ',', '.');
+  return parse_number(text);
+}
+
+/// As "0,5" does, and "1,250" does not, whose comma may group thousands.
+bool shows_decimal_comma(std::string_view field) {
+  const std::size_t comma = field.find(',');
+  if (comma == std::string_view::npos || !with_decimal_comma(field)) return false;
+  return field.size() - comma != 4 || field.starts_with("0,") || field.starts_with("-0,");
+}
+
+/// Whether blanks, too, separate fields in this row, as in "1 2<tab>3" or "a b 0,5".
+bool hides_fields(const Row& row, char separator) {
+  if (separator == ',') {
+    const std::string_view first = row[0];
+    const auto blanks = std::ranges::count(first, ' ');
+    return blanks >= 2 && is_number(first.substr(first.rfind(' ') + 1)) && !row[1].empty() &&
+           std::isdigit(row[1][0]) != 0;
+  }
+  return separator == '\t' && std::ranges::any_of(row.fields, [](std::string_view field) {
+           const std::size_t blank = field.find(' ');
+           return blank != std::string_view::npos && is_number(field.substr(0, blank)) &&
+                  is_number(trim(field.substr(blank)));
+         });
+}
+
+/// The first of tab, semicolon, comma and bar that splits most rows; or else blanks.
+Dialect detect_dialect(std::string_view text) {
+  std::deque<std::string> unescaped;
+  for (const char separator : {'\t', ';', ',', '|'}) {
+    const std::vector<Row> rows = first_rows(RowScanner(text, {separator}, unescaped));
+    const auto splits = [&](const Row& row) {
+      return row.size() > 1 && !row[0].ends_with('}') &&
+             row[0].find(" {'") == std::string_view::npos && !hides_fields(row, separator);
+    };
+    const auto body = std::ranges::find_if(rows, splits);  // Rows above it may be a title.
+    const auto split_rows = std::count_if(body, rows.end(), splits);
+    const bool blanks_mix_in =
+        separator == '\t' && std::any_of(body, rows.end(), [](const Row& row) {
+          return row.size() == 1 && row[0].find(' ') != std::string_view::npos;
+        });
+    if (2 * split_rows > std::ssize(rows) && !blanks_mix_in) return {separator};
+  }
+  return {};
+}
+
+std::string simplified(std::string_view title) {
+  std::string letters = lower_case(title);
+  std::erase_if(letters,
+                [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; });
+  return letters;
+}
+
+}  // namespace
+
+bool is_titled(std::string_view cell, Titles titles) {
+  return std::ranges::find(titles, simplified(cell)) != titles.end();
+}
+
+std::optional<std::size_t> find_column(const Row& row, Titles titles) {
+  for (const std::string_view title : titles) {
+    const auto cell = std::ranges::find(row.fields, title, simplified);
+    if (cell != row.fields.end()) return cell - row.fields.begin();
+  }
+  return std::nullopt;
+}
+
+Table::Table(std::string text, std::optional<Dialect> dialect)
+    : text_(checked_text(std::move(text))),
+      dialect_(dialect ? *dialect : detect_dialect(text_)),
+      data_(text_, dialect_, unescaped_),
+      sample_(first_rows(data_)) {
+  if (sample_.empty()) refuse("it is empty");
+  // The first two columns may be names, which say nothing about numbers.
+  decimal_comma_ = std::ranges::any_of(sample_, [](const Row& row) {
+    return std::any_of(row.fields.begin() + (row.size() > 2 ? 2 : 1), row.fields.end(),
+                       shows_decimal_comma);
+  });
+}
+
+std::string_view Table::leading_comments() const {
+  std::size_t end = 0;
+  for (std::uint64_t line = 1; line < sample_.front().line; ++line) end = text_.find('\n', end) + 1;
+  return std::string_view(text_).substr(0, end);
+}
+
+std::optional<Row> Table::take_header(std::optional<bool> stated,
+                                      const std::function<bool(const Row&)>& has_titles) {
+  if (stated == false) return std::nullopt;
+  const auto top = sample().first(std::min(sample().size(), most_title_rows));
+  auto header = std::ranges::find_if(top, has_titles);
+  if (header == top.end()) {
+    header = std::ranges::find_if(top, [](const Row& row) { return row.size() > 1; });
+    if (header == top.end()) return std::nullopt;
+    // pandas and R leave the title of their row numbers empty.
+    const bool untitled_index =
+        (*header)[0].empty() && std::next(header) != top.end() && !header[1][0].empty();
+    if (!stated && !untitled_index && !word_heads_numbers(header - top.begin()))
+      return std::nullopt;
+  }
+  header_ = header->fields;
+  skip_rows(header - top.begin() + 1);
+  return *header;
+}
+
+void Table::skip_rows(std::size_t count) {
+  count = std::min(count, sample().size());
+  first_data_row_ += count;
+  for (Row row; count > 0; --count) data_.next(row);
+}
+
+bool Table::word_heads_numbers(std::size_t row_index) const {
+  RowScanner scanner = data_;
+  Row row;
+  for (std::size_t index = 0; index <= row_index; ++index) scanner.next(row);
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (!row[column].empty() && !number(row[column])) columns.push_back(column);
+  }
+  const Row first = row;
+  bool has_rows = false;
+  while (!columns.empty() && scanner.next(row)) {
+    if (row.fields == first.fields) continue;
+    has_rows = true;
+    std::erase_if(columns, [&](std::size_t column) { return !number(row[column]); });
+  }
+  // "1 2 oops" is data with a bad cell, not a header.
+  const bool starts_with_numbers = number(first[0]) && number(first[1]);
+  return has_rows && !columns.empty() && !starts_with_numbers;
+}
+
+std::optional<double> Table::number(std::string_view field) const {
+  if (decimal_comma_) return with_decimal_comma(field);
+  const auto value = parse_number(field);
+  return value || dialect_.separator != ';' ? value : with_decimal_comma(field);
+}
+
+float Table::finite_number(std::string_view field, std::string_view what) const {
+  if (field.empty()) refuse("the {} is missing", what);
+  const auto value = number(field);
+  if (!value) {
+    refuse("the {} {} is not a number{}", what, quote(field),
+           field.find_first_of(",.") == std::string_view::npos
+               ? ""
+               : " with one decimal mark throughout the file and no grouping of thousands");
+  }
+  const auto narrowed = static_cast<float>(*value);
+  if (!std::isfinite(narrowed))
+    refuse("the {} {} is not finite in single precision", what, quote(field));
+  return narrowed;
+}
+
+std::string escape_field(std::string_view text) {
+  const bool plain = text.find_first_of("\t\r\n ,;|\"") == std::string_view::npos &&
+                     text.find_first_of("#%{") != 0;
+  if (plain) return std::string(text);
+  std::string escaped = "\"";
+  for (const char letter : text) escaped.append(letter == '"' ? 2 : 1, letter);
+  return escaped + '"';
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,177 @@
+#include "io/vectors.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <ostream>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "io/file.hpp"
+#include "io/npy.hpp"
+#include "io/table.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr std::string_view node_titles[] = {"node", "nodeid", "id", "name", "vertex"};
+
+fs::path names_file(const fs::path& path) { return path.string() + ".names.txt"; }
+
+/// Whether the first line is word2vec's `rows columns`, and the second has that many columns.
+bool is_word2vec(std::string_view text) {
+  const auto take_line = [&] {
+    std::istringstream line{std::string(text.substr(0, text.find('\n')))};
+    text.remove_prefix(std::min(text.size(), line.view().size() + 1));
+    return std::vector(std::istream_iterator<std::string>(line), {});
+  };
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const auto first = take_line();
+  if (first.size() != 2 || !parse_integer(first[0]) ||
+      parse_integer(first[1]) != std::ssize(take_line()) - 1)
+    return false;
+  // With one column, the line might as well be a row; the count of the others settles it.
+  const std::string_view rest = trim(text);
+  return first[1] != "1" ||
+         parse_integer(first[0]) == std::ranges::count(rest, '\n') + (rest.empty() ? 1 : 2);
+}
+
+NamedVectors read_text(std::string text) {
+  const bool word2vec = is_word2vec(text);
+  Table table(std::move(text), word2vec ? std::optional(Dialect{.literal = true}) : std::nullopt);
+  const Row first = table.sample().front();
+  if (word2vec) {
+    table.skip_rows(1);
+  } else {
+    table.take_header(
+        {}, [](const Row& row) { return row.size() > 1 && is_titled(row[0], node_titles); });
+  }
+  if (table.sample().empty() || table.sample().front().size() < 2)
+    refuse("each line should hold a node and its values");
+
+  NamedVectors named;
+  Matrix& vectors = named.vectors;
+  vectors.width = table.sample().front().size() - 1;
+  table.for_each_row([&](const Row& row) {
+    if (row.size() != vectors.width + 1)
+      refuse("there are {} values, and the first row has {}", row.size() - 1, vectors.width);
+    if (named.names.add(row[0]) != vectors.count++)
+      refuse("the node {} appears twice", quote(row[0]));
+    for (const auto field : std::span(row.fields).subspan(1))
+      vectors.values.push_back(table.finite_number(field, "value"));
+  });
+  return named;
+}
+
+NamedVectors read_npy(const fs::path& path) {
+  Matrix vectors = NpyArray(read_file(path)).matrix();
+  const auto bad =
+      std::ranges::find_if(vectors.values, [](float value) { return !std::isfinite(value); });
+  if (bad != vectors.values.end())
+    refuse("row {} holds {}", (bad - vectors.values.begin()) / vectors.width, *bad);
+  return {read_row_names(path, vectors.count), std::move(vectors)};
+}
+
+std::vector<std::size_t> natural_order(const std::vector<std::string>& names) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  std::vector<std::size_t> digits(names.size());  // Shorter numbers come first, and words last.
+  std::ranges::transform(names, digits.begin(), [&](const std::string& name) {
+    return std::ranges::all_of(name, is_digit) ? name.size() : std::string::npos;
+  });
+  std::vector<std::size_t> order(names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t row) { return std::tie(digits[row], names[row]); });
+  return order;
+}
+
+/// Each value in the fewest digits that give it back exactly.
+void write_row(std::ostream& out, std::string line, std::span<const float> values, char separator) {
+  for (const float value : values) {
+    char digits[24];
+    line += separator;
+    line.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+  }
+  out << line << '\n';
+}
+
+}  // namespace
+
+Matrix NamedVectors::joined_to(const std::vector<std::string>& nodes) const {
+  Matrix joined(nodes.size(), vectors.width);
+  std::vector<std::string> missing;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    if (const Node row = names.find(nodes[node]); row != no_node) {
+      std::ranges::copy(vectors[row], joined[node].begin());
+    } else {
+      missing.push_back(nodes[node]);
+    }
+  }
+  if (missing.empty()) return joined;
+  refuse("it lacks {} of the graph's {}, such as {}; it has {}, such as {}", missing.size(),
+         counted(nodes.size(), "node"), examples_of(missing), counted(names.size(), "row"),
+         examples_of(names.names()));
+}
+
+NamedVectors read_vectors(const fs::path& path) {
+  return format_of(path) == ".npy" ? read_npy(path) : read_text(read_file(path));
+}
+
+NameIndex read_row_names(const fs::path& path, std::size_t count) {
+  if (!fs::exists(names_file(path))) return NameIndex::of_numbers(count);
+  return at_place(names_file(path).filename(), [&] {
+    NameIndex names;
+    const Table lines(read_file(names_file(path)), Dialect{.separator = '\n', .literal = true});
+    lines.for_each_row([&](const Row& row) {
+      const Node expected = names.size();
+      if (names.add(row[0]) != expected) refuse("the node {} appears twice", quote(row[0]));
+    });
+    if (names.size() != count)
+      refuse("there are {} for {}", counted(names.size(), "name"), counted(count, "row"));
+    return names;
+  });
+}
+
+void check_writable(const fs::path& path, const std::vector<std::string>& names) {
+  const std::string format = format_of(path);
+  if (format != lower_case(path.extension().native()))
+    refuse("{}: vectors are not written compressed", path.string());
+  if (format == ".csv") return;
+  const char* const forbidden = format == ".npy" ? "\r\n" : " \t\r\n";
+  for (const std::string& name : names) {
+    if (name.find_first_of(forbidden) == std::string::npos && trim(name) == name) continue;
+    refuse("{}: this format cannot hold the name {}; write a .csv file", path.string(),
+           quote(name));
+  }
+}
+
+void write_vectors(const fs::path& path, const std::vector<std::string>& names,
+                   const Matrix& vectors) {
+  check_writable(path, names);
+  const std::vector<std::size_t> order = natural_order(names);
+  const std::string format = format_of(path);
+  write_file(path, [&](std::ostream& out) {
+    if (format == ".npy") {
+      out << npy_header(vectors.count, vectors.width);
+      for (const std::size_t row : order) {
+        out.write(reinterpret_cast<const char*>(vectors[row].data()),
+                  std::streamsize(vectors[row].size_bytes()));
+      }
+    } else if (format == ".csv") {
+      out << "node";
+      for (std::size_t column = 0; column < vectors.width; ++column) out << ",x" << column;
+      out << '\n';
+      for (const std::size_t row : order)
+        write_row(out, escape_field(names[row]), vectors[row], ',');
+    } else {
+      out << vectors.count << ' ' << vectors.width << '\n';
+      for (const std::size_t row : order) write_row(out, names[row], vectors[row], ' ');
+    }
+  });
+  if (format != ".npy") return;
+  write_file(names_file(path), [&](std::ostream& out) {
+    for (const std::size_t row : order) out << names[row] << '\n';
+  });
+}
+
+}  // namespace nebench::host
