@@ -62,6 +62,9 @@ class Factors {
     kit::multiply(u_, grams, below_, {.threads = threads_});
     rescale(u_, above_, below_);
     u_gram_ = inner(u_, u_);
+    if (!std::isfinite(grams[0][0] + u_gram_[0][0])) {
+      throw std::overflow_error("the factors have overflowed; scale the graph's weights down");
+    }
 
     // C *= H^T U / (C U^T U)
     rescale(c_, inner(h_, u_), kit::product(c_, u_gram_));

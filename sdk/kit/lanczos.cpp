@@ -26,7 +26,7 @@ struct Shape {
   /// `room` is the dimension of the space. One that is hardly larger than the basis is taken whole.
   static Shape of(std::size_t room, std::size_t count, std::size_t block) {
     const std::size_t kept = count + std::max<std::size_t>(count / 4, 16);
-    const std::size_t capacity = kept + std::max({3 * count / 2, 3 * block, std::size_t{96}});
+    const std::size_t capacity = kept + std::max({count, 3 * block, std::size_t{96}});
     return capacity + block > room ? Shape{room, room, room} : Shape{block, kept, capacity};
   }
 };
@@ -123,10 +123,12 @@ class Lanczos {
         throw NotConverged("Lanczos did not converge: " + std::to_string(locked() + done) + " of " +
                            std::to_string(count_) + " eigenpairs met the tolerance");
       }
-      multiply_in_place(basis_.columns(0, size), ritz.vectors.columns(0, shape.kept), threads);
+      // Restarts of one length come to repeat the same polynomial, and stall on a crowded spectrum.
+      const std::size_t kept = shape.kept + (restarts > 8 ? restarts % 3 * shape.block : 0);
+      multiply_in_place(basis_.columns(0, size), ritz.vectors.columns(0, kept), threads);
       set_zero(projected);
-      for (std::size_t j = 0; j < shape.kept; ++j) projected[j][j] = float(ritz.values[j]);
-      size = shape.kept;
+      for (std::size_t j = 0; j < kept; ++j) projected[j][j] = float(ritz.values[j]);
+      size = kept;
       coupled = 0;
     }
   }

@@ -38,12 +38,12 @@ class LogMatrix {
         options_(options),
         tile_count_(chunk_count(options.size, tile_width)),
         makers_(maker_count(options)) {
-    for (std::size_t bytes = 0; !complete();) {
+    while (!complete()) {
       options.monitor.progress(std::max(double(cache_.size()) / double(tile_count_),
-                                        double(bytes) / double(options.cache_bytes + 1)));
+                                        double(bytes_) / double(options.cache_bytes + 1)));
       for (LogTile& tile : make_tiles(cache_.size())) {
-        bytes += tile.bytes();
-        if (bytes > options.cache_bytes) return;
+        bytes_ += tile.bytes();
+        if (bytes_ > options.cache_bytes) return;
         cache_.push_back(std::move(tile));
       }
     }
@@ -51,6 +51,7 @@ class LogMatrix {
   }
 
   bool complete() const { return cache_.size() == tile_count_; }
+  bool costly() const { return !complete() || bytes_ > (std::size_t{32} << 20); }
 
   enum class Form { symmetric, transposed, gram };
 
@@ -113,6 +114,7 @@ class LogMatrix {
   std::size_t tile_count_;
   std::vector<Maker> makers_;
   std::vector<LogTile> cache_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace
@@ -124,7 +126,7 @@ Operator log_matrix(PanelSource source, const LogMatrixOptions& options) {
   };
   Operator result{.size = options.size,
                   .block = matrix->complete() ? cached_block : uncached_block,
-                  .costly = options.size > 2048};
+                  .costly = matrix->costly()};
   if (options.symmetric) {
     result.apply = product(LogMatrix::Form::symmetric);
   } else {

@@ -36,7 +36,7 @@ Operator gram_operator(const Operator& matrix);
 
 struct Solver {
   double tolerance = 1e-4;  ///< Each residual |Yv - λv|, relative to |λ|.
-  int max_restarts = 300;   ///< After these, NotConverged is thrown.
+  int max_restarts = 3000;  ///< After these, NotConverged is thrown.
   std::uint64_t seed = 0;
   int threads = 1;
   Monitor monitor;
