@@ -1,5 +1,6 @@
 description: The PubMed citations with their direction, and without labels or features
 credit: Namata et al. 2012
+family: pubmed
 edges: Pubmed-Diabetes.DIRECTED.cites.tab
 directed: true
 files:

@@ -1,5 +1,6 @@
 description: Citations among papers on diabetes, with TF-IDF features and three topics
 credit: Namata et al. 2012; Yang et al. 2016
+family: pubmed
 edges: pubmed.npz
 directed: false
 files:

@@ -56,6 +56,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string format_assignments(const Assignments& assignments) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : assignments) parts.push_back(fmt::format("{}={}", name, value));
+  return join(parts, " ");
+}
+
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;

@@ -6,9 +6,16 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace nebench::host {
+
+/// Names and values as the user typed them. A later one overrides an earlier one of its name.
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+/// "dim=64 window=2".
+std::string format_assignments(const Assignments& assignments);
 
 /// All of `text` as a number, which may be NaN or infinite.
 std::optional<double> parse_number(std::string_view text);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <cstdint>
 
 #include <nebench/kit/aligned.hpp>
 #include <nebench/rows.hpp>
@@ -21,6 +22,15 @@ struct Matrix {
   ConstRows rows() const { return {values.data(), count, width}; }
   std::span<float> operator[](std::size_t row) { return rows()[row]; }
   std::span<const float> operator[](std::size_t row) const { return rows()[row]; }
+
+  std::size_t zero_columns() const {
+    std::vector<std::uint8_t> used(width);
+    for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t column = 0; column < width; ++column)
+        used[column] |= (*this)[row][column] != 0;
+    }
+    return std::ranges::count(used, 0);
+  }
 };
 
 /// One row per node. Either matrix may have no columns.

@@ -47,7 +47,9 @@ DatasetSource read_manifest(const fs::path& manifest, const fs::path& files) {
 
 DatasetSource graph_file(const fs::path& path) {
   const std::string file = path.filename();
-  return {.name = file.substr(0, file.find('.', 1)), .edges = path};
+  return {.name = file.substr(0, file.find('.', 1)),
+          .family = fs::weakly_canonical(fs::absolute(path)),
+          .edges = path};
 }
 
 }  // namespace
@@ -66,6 +68,7 @@ DatasetSource find_dataset(const std::string& reference, const fs::path& base) {
     return {.name = reference,
             .description = "Friendships in a karate club that split in two",
             .credit = "Zachary 1977",
+            .family = reference,
             .built_in = karate_club};
   }
   const std::vector<std::string> names = catalogue_names();
@@ -85,7 +88,8 @@ DatasetSource find_dataset(const std::string& reference, const fs::path& base) {
 
 DatasetSource read_source(const Yaml& map, const fs::path& base) {
   std::vector<std::string> keys = names_of(source_options());
-  keys.insert(keys.begin(), {"name", "edges", "dataset", "description", "credit", "files"});
+  keys.insert(keys.begin(),
+              {"name", "edges", "dataset", "description", "credit", "family", "files"});
   map.allow_keys(keys);
   const Yaml* edges = map.find("edges");
   const Yaml* original = map.find("dataset");
@@ -99,6 +103,7 @@ DatasetSource read_source(const Yaml& map, const fs::path& base) {
   if (const Yaml* name = map.find("name")) source.name = name->text();
   if (const Yaml* description = map.find("description")) source.description = description->text();
   if (const Yaml* credit = map.find("credit")) source.credit = credit->text();
+  if (const Yaml* family = map.find("family")) source.family = family->text();
   if (const Yaml* files = map.find("files")) {
     for (const Yaml::Entry& entry : files->entries())
       source.pinned.push_back(read_pinned(entry, base));

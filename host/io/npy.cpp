@@ -1,6 +1,7 @@
 #include "io/npy.hpp"
 
 #include <cstring>
+#include <ostream>
 
 #include <boost/locale/encoding_utf.hpp>
 
@@ -129,6 +130,10 @@ std::string npy_header(std::size_t rows, std::size_t columns) {
       fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
   // Version 1.0, and 118 bytes of dictionary, so that the values start at byte 128.
   return fmt::format("{}\x01{}\x76{}{:117}\n", magic, '\0', '\0', dictionary);
+}
+
+void write_npy_values(std::ostream& out, std::span<const float> values) {
+  out.write(reinterpret_cast<const char*>(values.data()), std::streamsize(values.size_bytes()));
 }
 
 }  // namespace nebench::host

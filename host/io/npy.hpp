@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,8 @@ class NpyArray {
   std::vector<std::uint64_t> shape_;
 };
 
-/// What precedes the values of a row-major, single-precision matrix.
+/// What precedes the values of a row-major, single-precision matrix in a file.
 std::string npy_header(std::size_t rows, std::size_t columns);
+void write_npy_values(std::ostream& out, std::span<const float> values);
 
 }  // namespace nebench::host

@@ -24,6 +24,7 @@ struct DatasetSource {
   std::string name;
   std::string description;
   std::string credit;
+  std::string family;  ///< Shared by the variants of one graph, which a verdict counts once.
 
   // One of these three.
   fs::path edges;

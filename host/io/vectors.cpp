@@ -153,10 +153,7 @@ void write_vectors(const fs::path& path, const std::vector<std::string>& names,
   write_file(path, [&](std::ostream& out) {
     if (format == ".npy") {
       out << npy_header(vectors.count, vectors.width);
-      for (const std::size_t row : order) {
-        out.write(reinterpret_cast<const char*>(vectors[row].data()),
-                  std::streamsize(vectors[row].size_bytes()));
-      }
+      for (const std::size_t row : order) write_npy_values(out, vectors[row]);
     } else if (format == ".csv") {
       out << "node";
       for (std::size_t column = 0; column < vectors.width; ++column) out << ",x" << column;

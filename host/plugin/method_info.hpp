@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <nebench/abi.h>
 
+#include "base/text.hpp"
 #include "graph/features.hpp"
 
 namespace nebench::host {
@@ -42,9 +42,6 @@ struct Value {
 
 /// A value for every declared parameter, in order, and then any undeclared ones.
 using Setting = std::vector<Value>;
-
-/// Names and values as the user typed them. A later one overrides an earlier one of its name.
-using Assignments = std::vector<std::pair<std::string, std::string>>;
 
 /// Throws InputError if the method has no such parameter, or the value does not suit it.
 Value make_value(const MethodInfo& method, const std::string& name, const std::string& text);

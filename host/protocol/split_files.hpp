@@ -1,0 +1,22 @@
+// Splits as files, for methods that run outside nebench.
+#pragma once
+
+#include "base/system.hpp"
+#include "graph/dataset.hpp"
+#include "protocol/link_split.hpp"
+#include "protocol/node_split.hpp"
+
+namespace nebench::host {
+
+/// train.tsv, the training graph as a plain edge list, and pairs.tsv: source, target, label, part.
+void write_link_split(const fs::path& folder, const LinkSplit& split, const Dataset& dataset);
+/// Throws InputError if the files are not of this dataset, or if they leak.
+LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset);
+
+/// nodes.tsv: node, label, part, with a line for each label of a node.
+void write_node_split(const fs::path& folder, const NodeSplit& split, const Dataset& dataset);
+
+/// The names of the nodes of the split's graph.
+std::vector<std::string> names_in(const LinkSplit& split, const Dataset& dataset);
+
+}  // namespace nebench::host
