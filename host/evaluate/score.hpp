@@ -29,6 +29,10 @@ struct Score {
   std::optional<std::array<double, 2>> halves;
   /// What cross-validation chose, such as "l2 C=0.1".
   std::string classifier;
+
+  std::optional<double> half(std::size_t index) const {
+    return halves ? std::optional((*halves)[index]) : std::nullopt;
+  }
 };
 
 /// In the order of preference: a tie goes to the earlier candidate.

@@ -1,0 +1,50 @@
+// An experiment file, checked, and with its sweeps and grids written out.
+#pragma once
+
+#include <vector>
+
+#include "experiment/study.hpp"
+#include "experiment/task.hpp"
+#include "io/source.hpp"
+#include "plugin/method_info.hpp"
+
+namespace nebench::host {
+
+inline constexpr double most_trials = 10'000'000;
+
+struct DatasetEntry {
+  Subject subject;
+  DatasetSource source;
+};
+
+struct MethodEntry {
+  Subject subject;
+  MethodInfo info;
+  std::vector<Assignments> settings;  ///< To tune over.
+  bool paper_widths = false;          ///< Its values of `dim` are the paper's.
+  std::vector<std::size_t> datasets;
+  int threads = 1;
+  Limits limits;
+};
+
+struct TaskEntry {
+  Subject subject;
+  Task task;
+};
+
+struct Experiment {
+  fs::path file;
+  std::string name;
+  std::uint64_t seed = 1;
+  Protocol protocol;
+  std::vector<DatasetEntry> datasets;
+  std::vector<MethodEntry> methods;
+  std::vector<TaskEntry> tasks;
+  std::string baseline;
+  std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For embeddings.
+};
+
+/// Throws InputError, with the line, for any mistake that shows without loading the datasets.
+Experiment read_experiment(const fs::path& file);
+
+}  // namespace nebench::host

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "experiment/plan.hpp"
+
+namespace nebench::host {
+
+/// Estimates the work left from the work done. A trial is expected to take as long as its like did;
+/// failing that, in proportion to its graph's size, at the pace of its method or of all methods.
+class Forecast {
+ public:
+  struct Running {
+    const Trial* trial;
+    double seconds;
+    double fraction;  ///< Of its fit.
+  };
+
+  explicit Forecast(std::span<const Trial> trials);
+
+  void start(const Trial& trial) { --group_of(trial).waiting; }
+  void finish(const Trial& trial, double seconds);
+
+  /// Summed over the trials. Nothing until there is something to go by.
+  std::optional<double> seconds_left(std::span<const Running> running) const;
+
+ private:
+  using GroupKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Method, dataset, task.
+  struct Group {
+    double size = 0;
+    std::size_t waiting = 0;
+    std::size_t timed = 0;
+    double seconds = 0;
+  };
+
+  static GroupKey key_of(const Trial& trial) {
+    return {trial.method, trial.dataset, trial.evaluations.front().task};
+  }
+  Group& group_of(const Trial& trial) { return groups_[key_of(trial)]; }
+
+  std::map<GroupKey, Group> groups_;
+};
+
+}  // namespace nebench::host

@@ -1,0 +1,32 @@
+// Lists of values in an experiment, multiplied out.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "base/text.hpp"
+#include "io/yaml.hpp"
+
+namespace nebench::host {
+
+/// Points, each with a value for some names. It starts as the one point that has none.
+struct Grid {
+  std::vector<Assignments> points{{}};
+
+  /// Combines each point with each of `others`. Throws InputError past the limit on trials.
+  void multiply(const std::vector<Assignments>& others);
+  void multiply(const std::string& name, const std::vector<std::string>& values);
+  bool has(const std::string& name) const;
+};
+
+/// Returns the value in its one spelling, or throws InputError.
+using CheckValue = std::function<std::string(const std::string& name, const std::string& value)>;
+
+/// The checked values of one `name: value` or `name: [values]`, without repeats.
+std::vector<std::string> read_values(const Yaml::Entry& entry, const CheckValue& check);
+
+/// A map of names to values or lists of them, which are multiplied; or a list of such maps, for
+/// values that move together. Null gives the grid of one point.
+Grid read_grid(const Yaml* node, const CheckValue& check);
+
+}  // namespace nebench::host

@@ -1,0 +1,252 @@
+#include "experiment/plan.hpp"
+
+#include <set>
+
+#include "base/error.hpp"
+#include "experiment/keys.hpp"
+#include "io/file.hpp"
+#include "plugin/worker.hpp"
+#include "protocol/node_split.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// On smaller graphs, Gurukar et al. leave out the widths above this one.
+constexpr Node small_graph_nodes = 300;
+constexpr int small_graph_width = 128;
+/// A graph with more edges is not split just to see whether it can be.
+constexpr std::uint64_t quickly_split_edges = 20'000;
+
+/// A setting, and what the method makes of it on one dataset.
+struct Configured {
+  Setting setting;
+  std::string label;
+  std::string effective;  ///< The values that matter.
+  MethodPlan plan;
+  Status status = Status::ok;
+  std::string reason;
+};
+
+std::string why_not_applicable(const MethodPlan& plan, TaskKind kind,
+                               const std::string& evaluator) {
+  if (evaluator == "decoder")
+    return plan.scores_pairs ? "" : "the method has no pair scores of its own";
+  if (kind == TaskKind::link_prediction && evaluator == "logistic" && plan.has_pair_features)
+    return "";
+  return plan.node_width > 0 ? "" : "the method has no node vectors";
+}
+
+bool too_wide(const MethodEntry& method, const Assignments& assignments, const nb_summary& data) {
+  return method.paper_widths && data.nodes < small_graph_nodes &&
+         std::ranges::any_of(
+             assignments,
+             [](const auto& entry) {
+               return entry.first == "dim" && parse_number(entry.second) > small_graph_width;
+             });
+}
+
+class Planner {
+ public:
+  Planner(const Experiment& experiment, Inputs& inputs) : experiment_(experiment), inputs_(inputs) {
+    plan_.study = {.name = experiment.name,
+                   .experiment_file = experiment.file,
+                   .program_version = NEBENCH_VERSION,
+                   .seed = experiment.seed,
+                   .protocol = experiment.protocol.name,
+                   .protocol_version = experiment.protocol.version,
+                   .corrected = experiment.protocol.repaired,
+                   .baseline = experiment.baseline};
+    for (const TaskEntry& task : experiment.tasks) plan_.study.tasks.push_back(task.subject);
+    for (const DatasetEntry& dataset : experiment.datasets)
+      plan_.study.datasets.push_back(dataset.subject);
+    for (const MethodEntry& method : experiment.methods) {
+      const std::string& path = method.info.library;
+      if (!libraries_.contains(path)) libraries_[path] = Digest::of(read_raw(path));
+      plan_.study.methods.push_back(method.subject);
+      plan_.study.methods.back().provenance =
+          fmt::format("version={} library={}", method.info.version, libraries_[path].hex());
+    }
+  }
+
+  void add_dataset(std::size_t index, const OnLoad& on_load) {
+    Subject& subject = plan_.study.datasets[index];
+    for (std::size_t task = 0; task < experiment_.tasks.size(); ++task) {
+      const Task& options = experiment_.tasks[task].task;
+      const auto first = inputs_.dataset(index, options, 0);
+      const nb_summary data = summarise(first->graph, first->features, 1);
+      DataDigests digests(*first);
+      if (task == 0) {
+        if (on_load) on_load(subject.label(), *first);
+        subject.provenance = fmt::format("graph={} ({})", digests.graph.hex(), first->summary());
+      }
+      const bool unlabelled =
+          options.kind == TaskKind::node_classification && first->labels.count() == 0;
+      if (!unlabelled)
+        at_place(subject.label(), [&] { require_splittable(index, options, *first); });
+
+      std::map<std::size_t, std::vector<Configured>> settings;
+      for (std::size_t method = 0; method < experiment_.methods.size(); ++method) {
+        if (std::ranges::count(experiment_.methods[method].datasets, index) == 0) continue;
+        settings[method] = unlabelled
+                               ? std::vector<Configured>{{.status = Status::not_applicable,
+                                                          .reason = "the dataset has no labels"}}
+                               : configure(experiment_.methods[method], data);
+      }
+      for (int repeat = 0; repeat < (unlabelled ? 1 : options.repeats); ++repeat) {
+        if (const auto dataset = inputs_.dataset(index, options, repeat); dataset != first)
+          digests = DataDigests(*dataset);
+        for (const auto& [method, configured] : settings) {
+          for (const Configured& setting : configured) {
+            add_cells({.task = task,
+                       .dataset = index,
+                       .method = method,
+                       .setting = setting.label,
+                       .repeat = repeat},
+                      setting, digests, data);
+          }
+        }
+      }
+    }
+  }
+
+  RunPlan finish() && { return std::move(plan_); }
+
+ private:
+  void require_splittable(std::size_t index, const Task& task, const Dataset& dataset) {
+    if (task.kind == TaskKind::node_classification) {
+      split_nodes(dataset.labels, task.train_fraction, 0);
+    } else if (dataset.graph.edge_count() <= quickly_split_edges) {
+      inputs_.link_split(index, task, 0);
+    }
+  }
+
+  std::vector<Configured> configure(const MethodEntry& method, nb_summary data) {
+    data.threads = method.threads;
+    std::vector<Configured> settings;
+    std::set<std::string> seen;
+    for (const Assignments& assignments : method.settings) {
+      if (too_wide(method, assignments, data)) continue;
+      Configured configured{.setting = make_setting(method.info, assignments)};
+      try {
+        configured.plan = worker_.configure(method.info, configured.setting, data);
+      } catch (const NoResult& failure) {
+        configured.status = failure.status;
+        configured.reason = failure.what();
+      }
+      Assignments effective;
+      for (const Value& value : configured.setting) {
+        if (std::ranges::count(configured.plan.unused_parameters, value.name) > 0) continue;
+        effective.emplace_back(value.name, value.text);
+        configured.effective += fmt::format("{}{}{}{}", value.name, '\0', value.text, '\0');
+      }
+      configured.label = format_assignments(effective);
+      if (seen.insert(configured.effective).second) settings.push_back(std::move(configured));
+    }
+    return settings;
+  }
+
+  /// One for each evaluator and shuffle.
+  void add_cells(Cell cell, const Configured& setting, const DataDigests& digests,
+                 const nb_summary& data) {
+    const Task& task = experiment_.tasks[cell.task].task;
+    for (const std::string& evaluator : task.evaluators) {
+      cell.evaluator = evaluator;
+      cell.status = setting.status;
+      cell.reason = setting.status == Status::ok
+                        ? why_not_applicable(setting.plan, task.kind, evaluator)
+                        : setting.reason;
+      if (cell.status == Status::ok && !cell.reason.empty()) cell.status = Status::not_applicable;
+      for (cell.shuffle = 0; cell.shuffle < task.shuffles; ++cell.shuffle) {
+        Cell& added = plan_.study.cells.emplace_back(cell);
+        if (cell.status == Status::ok) add_to_trial(added, setting, digests, data);
+      }
+    }
+  }
+
+  void add_to_trial(Cell& cell, const Configured& setting, const DataDigests& digests,
+                    const nb_summary& data) {
+    const Task& task = experiment_.tasks[cell.task].task;
+    const MethodEntry& method = experiment_.methods[cell.method];
+    const bool new_graph = experiment_.datasets[cell.dataset].source.generator != nullptr;
+    const int fit_repeat = task.refit || new_graph ? cell.repeat : 0;
+    const Digest code =
+        Digest::of(libraries_[method.info.library], method.info.name, setting.effective,
+                   setting.plan.fingerprint, setting.plan.thread_invariant ? 1 : method.threads);
+    const Digest fit =
+        fit_key(code, setting.plan.features, digests, task, experiment_.seed, fit_repeat);
+    const Digest evaluation = evaluation_key(fit, digests, task, cell, experiment_.protocol);
+    cell.fit = fit.hex();
+    cell.evaluation = evaluation.hex();
+
+    const auto [place, is_new] = trial_of_fit_.try_emplace(cell.fit, plan_.trials.size());
+    if (is_new)
+      plan_.trials.push_back({place->second + 1, cell.fit, cell.dataset, cell.method,
+                              setting.setting, fit_repeat, setting.plan, data});
+    Trial& trial = plan_.trials[place->second];
+    cell.trial = trial.number;
+    if (std::ranges::count(trial.evaluations, cell.evaluation, &Evaluation::key) == 0) {
+      trial.evaluations.push_back(
+          {cell.evaluation, cell.dataset, cell.task, cell.evaluator, cell.repeat, cell.shuffle});
+    }
+  }
+
+  const Experiment& experiment_;
+  Inputs& inputs_;
+  Worker worker_;
+  RunPlan plan_;
+  std::map<std::string, Digest> libraries_;
+  std::unordered_map<std::string, std::size_t> trial_of_fit_;
+};
+
+bool deserves_another_try(const EvaluationRecord& record, const Limits& limits, const Redo& redo) {
+  // The default memory limit is what is free, which wavers.
+  constexpr double clearly_more = 1.05;
+  return (redo.failures && is_failure(record.status)) ||
+         (record.status == Status::timeout && limits.seconds > record.limits.seconds) ||
+         (record.status == Status::out_of_memory &&
+          double(limits.memory_bytes) > clearly_more * double(record.limits.memory_bytes));
+}
+
+}  // namespace
+
+RunPlan plan_experiment(const Experiment& experiment, Inputs& inputs, const OnLoad& on_load) {
+  Planner planner(experiment, inputs);
+  for (std::size_t index = 0; index < experiment.datasets.size(); ++index)
+    planner.add_dataset(index, on_load);
+  return std::move(planner).finish();
+}
+
+std::vector<Trial> unfinished_trials(const Experiment& experiment, const RunPlan& plan,
+                                     const Records& stored, const Redo& redo) {
+  std::vector<std::string> names;
+  for (const MethodEntry& method : experiment.methods)
+    names.insert(names.end(), {method.subject.name, method.subject.label()});
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  for (const std::string& name : redo.methods)
+    at_place("--redo", [&] { to_choice(name, "method", names); });
+
+  std::set<std::size_t> from_scratch;
+  for (const Cell& cell : plan.study.cells) {
+    const Subject& method = plan.study.methods[cell.method];
+    if (std::ranges::count(redo.methods, method.name) +
+            std::ranges::count(redo.methods, method.label()) >
+        0)
+      from_scratch.insert(cell.trial);
+  }
+
+  std::vector<Trial> trials;
+  for (Trial trial : plan.trials) {
+    if (!from_scratch.contains(trial.number)) {
+      trial.fitted = stored.fits.contains(trial.fit_key);
+      std::erase_if(trial.evaluations, [&](const Evaluation& evaluation) {
+        const auto record = stored.evaluations.find(evaluation.key);
+        return record != stored.evaluations.end() &&
+               !deserves_another_try(record->second, experiment.methods[trial.method].limits, redo);
+      });
+    }
+    if (!trial.evaluations.empty()) trials.push_back(std::move(trial));
+  }
+  return trials;
+}
+
+}  // namespace nebench::host

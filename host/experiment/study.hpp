@@ -1,0 +1,98 @@
+// An experiment and its results as the store holds them: all that a report needs.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/status.hpp"
+#include "base/text.hpp"
+#include "evaluate/score.hpp"
+#include "graph/graph.hpp"
+#include "plugin/limits.hpp"
+
+namespace nebench::host {
+
+/// A task, dataset or method as the result files list it.
+struct Subject {
+  std::string name;
+  Assignments swept;
+  std::string
+      family;  ///< A task's kind, the graph that a dataset is a variant of, a method's own name.
+  std::string
+      provenance;  ///< A task's changes from its preset; hashes and versions for the others.
+
+  /// Unique among its kind.
+  std::string label() const {
+    return swept.empty() ? name : name + " " + format_assignments(swept);
+  }
+};
+
+/// One evaluation that the experiment calls for. The first three members index the study's lists.
+struct Cell {
+  std::size_t task = 0;
+  std::size_t dataset = 0;
+  std::size_t method = 0;
+  std::string evaluator;
+  std::string setting;
+  int repeat = 0;
+  int shuffle = 0;
+
+  std::size_t trial = 0;
+  std::string fit;         ///< The key of a FitRecord.
+  std::string evaluation;  ///< The key of an EvaluationRecord.
+
+  Status status = Status::ok;  ///< If not ok, there is no trial, for `reason`.
+  std::string reason;
+};
+
+struct Study {
+  std::string name;
+  std::string experiment_file;
+  std::string program_version;
+  std::uint64_t seed = 0;
+  std::string protocol;
+  int protocol_version = 0;
+  bool corrected = true;  ///< Verdicts rest on `score` with corrections, not on `best_on_test`.
+  std::string baseline;   ///< A method's name or label.
+  std::vector<Subject> tasks;
+  std::vector<Subject> datasets;
+  std::vector<Subject> methods;
+  std::vector<Cell> cells;
+};
+
+/// A fit that succeeded.
+struct FitRecord {
+  double seconds = 0;
+  double cpu_seconds = 0;
+  std::uint64_t peak_bytes = 0;
+  std::size_t node_width = 0;
+  std::size_t context_width = 0;
+  std::size_t zero_columns = 0;  ///< Of the node vectors, as those beyond a matrix's rank are.
+  GraphKind seen;
+  bool saw_features = false;
+  std::map<std::string, double> numbers;
+};
+
+/// How an evaluation ended. If its fit gave no result, this says why.
+struct EvaluationRecord {
+  Status status = Status::ok;
+  std::string message;
+  std::string log;
+  Limits limits;  ///< Those of its fit.
+  double seconds = 0;
+  std::uint64_t train_size = 0;
+  std::uint64_t test_size = 0;
+  std::uint64_t dropped_edges = 0;
+  Scores scores;
+};
+
+/// By key.
+struct Records {
+  std::unordered_map<std::string, FitRecord> fits;
+  std::unordered_map<std::string, EvaluationRecord> evaluations;
+};
+
+}  // namespace nebench::host

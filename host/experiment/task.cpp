@@ -1,0 +1,150 @@
+#include "experiment/task.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Text = const std::string&;
+using Texts = std::vector<std::string>;
+
+constexpr auto links = TaskKind::link_prediction;
+constexpr auto nodes = TaskKind::node_classification;
+constexpr int most_repeats = 10'000'000;
+
+/// In the order of `known`, which is the order of preference.
+Texts to_subset(Text list, std::string_view kind, Texts known) {
+  const Texts given = split_list(list);
+  if (given.empty()) refuse("the list is empty");
+  for (Text name : given) to_choice(name, kind, known);
+  std::erase_if(known, [&](Text name) { return std::ranges::count(given, name) == 0; });
+  return known;
+}
+
+std::vector<double> to_ascending(Text list) {
+  std::vector<double> values;
+  for (Text text : split_list(list)) values.push_back(to_number(text, 1e-8, 1e8));
+  if (values.empty()) refuse("the list is empty");
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+double to_fraction(Text text) { return to_number(text, 0.001, 0.999); }
+int to_count(Text text) { return static_cast<int>(to_integer(text, 1, most_repeats)); }
+
+struct Option {
+  std::string name;
+  std::optional<TaskKind> only_for;
+  void (*set)(Task& task, Text value);
+};
+
+std::vector<Option> options_of(TaskKind kind) {
+  std::vector<Option> options{
+      {"evaluators", links,
+       [](Task& task, Text list) {
+         task.evaluators = to_subset(list, "evaluator", {"logistic", "dot", "decoder"});
+       }},
+      {"evaluators", nodes,
+       [](Task& task, Text list) { task.evaluators = to_subset(list, "evaluator", {"logistic"}); }},
+      {"repeats", {}, [](Task& task, Text value) { task.repeats = to_count(value); }},
+      {"features", {}, [](Task& task, Text value) { task.features = to_boolean(value); }},
+      {"context", {}, [](Task& task, Text value) { task.context = to_boolean(value); }},
+      {"scaling",
+       {},
+       [](Task& task, Text list) {
+         task.evaluation.scalings = to_subset(list, "scaling", EvaluationOptions().scalings);
+       }},
+      {"c", {}, [](Task& task, Text list) { task.evaluation.c = to_ascending(list); }},
+      {"test_fraction", links,
+       [](Task& task, Text value) { task.split.test_fraction = to_fraction(value); }},
+      {"reciprocal_together", links,
+       [](Task& task, Text value) { task.split.reciprocal_together = to_boolean(value); }},
+      {"reversed_negatives", links,
+       [](Task& task, Text value) { task.split.reversed_negatives = to_number(value, 0, 1000); }},
+      {"pair_feature", links,
+       [](Task& task, Text list) {
+         task.evaluation.pair_features =
+             to_subset(list, "pair feature", EvaluationOptions().pair_features);
+       }},
+      {"cross_validate_c", links,
+       [](Task& task, Text value) { task.evaluation.cross_validate_c = to_boolean(value); }},
+      {"train_fraction", nodes,
+       [](Task& task, Text value) { task.train_fraction = to_fraction(value); }},
+      {"shuffles", nodes, [](Task& task, Text value) { task.shuffles = to_count(value); }},
+      {"refit", nodes, [](Task& task, Text value) { task.refit = to_boolean(value); }},
+      {"penalty", nodes, [](Task& task, Text list) {
+         task.evaluation.penalties = to_subset(list, "penalty", EvaluationOptions().penalties);
+       }}};
+  std::erase_if(options,
+                [&](const Option& option) { return option.only_for.value_or(kind) != kind; });
+  return options;
+}
+
+}  // namespace
+
+TaskKind to_task_kind(std::string_view name) {
+  return to_choice(name, "task", {name_of(links), name_of(nodes)}) == name_of(links) ? links
+                                                                                     : nodes;
+}
+
+std::string name_of(TaskKind kind) {
+  return kind == links ? "link-prediction" : "node-classification";
+}
+
+std::vector<std::string> metrics_of(TaskKind kind) {
+  return kind == links ? Texts{"auroc", "average_precision"} : Texts{"micro_f1", "macro_f1"};
+}
+
+const Protocol& find_protocol(std::string_view name) {
+  static const Protocol protocols[] = {{"standard", 1, true}, {"gurukar", 1, false}};
+  return find_named(protocols, name, "protocol");
+}
+
+Task Task::preset(const Protocol& protocol, TaskKind kind) {
+  Task task{.kind = kind, .evaluation = {.always_validate = true}};
+  if (kind == links) {
+    task.split.reciprocal_together = protocol.repaired;
+    task.evaluation.cross_validate_c = !protocol.repaired;
+  } else if (protocol.repaired) {
+    task.shuffles = 2;
+  } else {
+    task.repeats = 10;
+    task.refit = false;
+  }
+  return task;
+}
+
+void Task::set(const std::string& option, const std::string& value) {
+  const std::vector<Option> options = options_of(kind);
+  const Option& known = find_named(options, option, name_of(kind) + " option");
+  at_place(option, [&] { known.set(*this, value); });
+  std::erase_if(changes, [&](const auto& change) { return change.first == option; });
+  changes.emplace_back(option, value);
+}
+
+EvaluationOptions Task::evaluation_on(const Graph& graph, int threads) const {
+  EvaluationOptions options = evaluation;
+  options.join_context = context.value_or(graph.directed());
+  options.threads = threads;
+  return options;
+}
+
+std::vector<std::string> task_option_names(TaskKind kind) { return names_of(options_of(kind)); }
+
+std::uint64_t generator_seed(std::uint64_t seed, int repeat) {
+  return Digest::of("generator", seed, repeat).seed();
+}
+std::uint64_t link_split_seed(std::uint64_t seed, int repeat) {
+  return Digest::of("links", seed, repeat).seed();
+}
+std::uint64_t node_split_seed(std::uint64_t seed, int repeat, int shuffle) {
+  return Digest::of("nodes", seed, repeat, shuffle).seed();
+}
+std::uint64_t method_seed(std::uint64_t seed, int repeat) {
+  return Digest::of("method", seed, repeat).seed();
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,63 @@
+// The tasks, their options, and the presets that bundle those.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "evaluate/options.hpp"
+#include "protocol/link_split.hpp"
+
+namespace nebench::host {
+
+enum class TaskKind { link_prediction, node_classification };
+
+TaskKind to_task_kind(std::string_view name);
+std::string name_of(TaskKind kind);
+/// Candidates are chosen by the first.
+std::vector<std::string> metrics_of(TaskKind kind);
+
+struct Protocol {
+  std::string name;
+  /// Part of every evaluation's key. Any change that can move a score raises it.
+  int version;
+  /// Reciprocal arcs stay together, C is not chosen on edges that the method saw, node
+  /// classification has several fits, and the verdict does not rest on tuning on test data.
+  bool repaired;
+};
+
+const Protocol& find_protocol(std::string_view name);
+
+struct Task {
+  TaskKind kind = TaskKind::link_prediction;
+  std::vector<std::string> evaluators{"logistic"};
+  int repeats = 5;
+  bool features = false;        ///< Whether methods get the node features.
+  std::optional<bool> context;  ///< Whether to try [node, context]; by default, if directed.
+  EvaluationOptions evaluation;
+
+  LinkSplitOptions split;
+
+  int shuffles = 1;   ///< For each repeat of node classification.
+  bool refit = true;  ///< If not, all repeats share one fit.
+  double train_fraction = 0.5;
+
+  Assignments changes;  ///< From the preset.
+
+  static Task preset(const Protocol& protocol, TaskKind kind);
+  /// `value` may be a list with commas. Throws InputError.
+  void set(const std::string& option, const std::string& value);
+  EvaluationOptions evaluation_on(const Graph& graph, int threads) const;
+};
+
+std::vector<std::string> task_option_names(TaskKind kind);
+
+// Everything random follows from the experiment's seed. Repeats and shuffles count from 0.
+std::uint64_t generator_seed(std::uint64_t seed, int repeat);
+std::uint64_t link_split_seed(std::uint64_t seed, int repeat);
+std::uint64_t node_split_seed(std::uint64_t seed, int repeat, int shuffle);
+std::uint64_t method_seed(std::uint64_t seed, int repeat);
+
+}  // namespace nebench::host

@@ -1,0 +1,155 @@
+#include "experiment/trial.hpp"
+
+#include "base/error.hpp"
+#include "evaluate/links.hpp"
+#include "experiment/evaluation.hpp"
+#include "plugin/worker.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// Runs `action`, and returns the record of its failure, if it fails.
+std::optional<EvaluationRecord> failure_of(const auto& action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const NoResult& failure) {
+    return {{.status = failure.status, .message = failure.what(), .log = failure.log}};
+  } catch (const std::bad_alloc&) {
+    return {{.status = Status::out_of_memory, .message = "the host ran out of memory"}};
+  } catch (const std::system_error&) {
+    throw;
+  } catch (const std::runtime_error& error) {  // A split or an evaluator refused.
+    return {{.status = Status::failed, .message = error.what()}};
+  }
+}
+
+class TrialRun {
+ public:
+  TrialRun(const Trial& trial, const TrialContext& context)
+      : trial_(trial), context_(context), method_(context.experiment.methods[trial.method]) {}
+
+  Records run() && {
+    const auto fit_failure = failure_of([&] { obtain_embedding(); });
+    for (const Evaluation& evaluation : trial_.evaluations) {
+      EvaluationRecord& record = records_.evaluations[evaluation.key];
+      const Stopwatch stopwatch;
+      const auto failure =
+          fit_failure ? fit_failure : failure_of([&] { record = evaluate(evaluation); });
+      if (failure) record = *failure;
+      record.seconds = stopwatch.seconds();
+      record.limits = method_.limits;
+    }
+    return std::move(records_);
+  }
+
+ private:
+  const Task& task_of(const Evaluation& evaluation) const {
+    return context_.experiment.tasks[evaluation.task].task;
+  }
+
+  bool needs_model(const Evaluation& evaluation) const {
+    return evaluation.evaluator == "decoder" ||
+           (task_of(evaluation).kind == TaskKind::link_prediction &&
+            evaluation.evaluator == "logistic" && trial_.plan.has_pair_features);
+  }
+
+  void obtain_embedding() {
+    const bool keep_model = std::ranges::any_of(
+        trial_.evaluations, [&](const Evaluation& each) { return needs_model(each); });
+    if (trial_.fitted && !keep_model && context_.cache != nullptr) {
+      if (auto kept = context_.cache->load(trial_.fit_key, trial_.plan.context_width)) {
+        embedding_ = std::move(*kept);
+        return;
+      }
+    }
+    fit();
+    if (!keep_model) worker_.reset();
+    if (context_.cache != nullptr) context_.cache->save(trial_.fit_key, embedding_);
+  }
+
+  void fit() {
+    const Task& task = task_of(trial_.evaluations.front());
+    const auto dataset = context_.inputs.dataset(trial_.dataset, task, trial_.repeat);
+    const auto split = task.kind == TaskKind::link_prediction
+                           ? context_.inputs.link_split(trial_.dataset, task, trial_.repeat)
+                           : nullptr;
+    const Features kept_features =
+        split && trial_.plan.features ? dataset->features.select(split->nodes) : Features();
+
+    const int threads = trial_.plan.thread_invariant
+                            ? std::max(method_.threads, context_.free_cores())
+                            : method_.threads;
+    worker_.emplace(WorkerOptions{method_.limits, threads, context_.stop, context_.foreground});
+    Fitted fitted = worker_->fit({.method = method_.info,
+                                  .setting = trial_.setting,
+                                  .graph = split ? split->graph : dataset->graph,
+                                  .features = split ? kept_features : dataset->features,
+                                  .seed = method_seed(context_.experiment.seed, trial_.repeat),
+                                  .on_progress = context_.on_progress});
+    context_.on_progress(1);
+    embedding_ = std::move(fitted.embedding);
+    records_.fits[trial_.fit_key] = {
+        .seconds = fitted.seconds,
+        .cpu_seconds = fitted.cpu_seconds,
+        .peak_bytes = fitted.peak_bytes,
+        .node_width = embedding_.node.width,
+        .context_width = embedding_.context.width,
+        .zero_columns = embedding_.node.zero_columns(),
+        .seen = fitted.seen,
+        .saw_features = trial_.plan.features && dataset->features.columns > 0,
+        .numbers = std::move(fitted.numbers)};
+  }
+
+  EvaluationRecord evaluate(const Evaluation& evaluation) {
+    const Task& task = task_of(evaluation);
+    const int threads = std::max(method_.threads, context_.free_cores());
+    if (task.kind == TaskKind::node_classification) {
+      return evaluate_nodes(
+          embedding_, *context_.inputs.dataset(evaluation.dataset, task, evaluation.repeat), task,
+          node_split_seed(context_.experiment.seed, evaluation.repeat, evaluation.shuffle),
+          threads);
+    }
+    const auto split = context_.inputs.link_split(evaluation.dataset, task, evaluation.repeat);
+    if (!needs_model(evaluation))
+      return evaluate_links(embedding_, *split, task, evaluation.evaluator, threads);
+
+    const LabelledPairs& train = split->train;
+    const LabelledPairs& test = split->test;
+    if (evaluation.evaluator == "decoder") {
+      return link_record(
+          evaluate_pair_scores(worker_->score_pairs(test.sources, test.targets).values, *split),
+          *split);
+    }
+    Matrix train_features = worker_->pair_features(train.sources, train.targets);
+    return link_record(evaluate_pair_features(std::move(train_features),
+                                              worker_->pair_features(test.sources, test.targets),
+                                              *split, task.evaluation_on(split->graph, threads)),
+                       *split);
+  }
+
+  const Trial& trial_;
+  const TrialContext& context_;
+  const MethodEntry& method_;
+  std::optional<Worker> worker_;
+  Embedding embedding_;
+  Records records_;
+};
+
+}  // namespace
+
+Records run_trial(const Trial& trial, const TrialContext& context) {
+  return TrialRun(trial, context).run();
+}
+
+std::uint64_t expected_memory(const Trial& trial) {
+  // The host holds the vectors, a scaled copy and a joined one, and a few numbers for each pair.
+  constexpr std::uint64_t copies = 3;
+  constexpr std::uint64_t bytes_per_arc = 64;
+  const std::uint64_t vectors =
+      sizeof(float) * trial.data.nodes * (trial.plan.node_width + trial.plan.context_width);
+  return std::max(expected_memory(trial.plan, trial.data) + vectors,
+                  copies * vectors + bytes_per_arc * trial.data.arcs);
+}
+
+}  // namespace nebench::host
