@@ -26,10 +26,21 @@ host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
 host_library(graph host_base)
 host_library(io host_graph LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
              PkgConfig::matio PkgConfig::yaml)
-host_library(protocol host_graph)
+host_library(protocol host_io)
 host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
+host_library(experiment host_evaluate host_plugin SQLite::SQLite3)
+host_library(report host_experiment)
+target_compile_definitions(host_experiment PUBLIC NEBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(nebench-worker plugin/main.cpp)
 target_link_libraries(nebench-worker PRIVATE host_plugin)
 set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBENCH_LIB_DIR})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(nebench ${cli_sources})
+target_link_libraries(nebench PRIVATE host_report CLI11::CLI11)
+add_dependencies(nebench nebench-worker)
+
+# No time goes here, and this code compiles much faster so.
+target_compile_options(nebench PRIVATE -O1)

@@ -1,0 +1,61 @@
+#include "cli/dataset_argument.hpp"
+
+#include <algorithm>
+
+#include "io/catalogue.hpp"
+
+namespace nebench::host {
+namespace {
+
+std::string flag_for(std::string option) {
+  std::ranges::replace(option, '_', '-');
+  return "--" + option;
+}
+
+/// Messages spell options as YAML does.
+std::string hint_at_flags(std::string_view message) {
+  std::vector<std::string> flags;
+  for (const SourceOption& option : source_options()) {
+    if (message.find("`" + option.name) != std::string_view::npos)
+      flags.push_back(flag_for(option.name) + "=VALUE");
+  }
+  return flags.empty() ? "" : fmt::format(" (here: {})", join(flags));
+}
+
+}  // namespace
+
+void DatasetArgument::declare(Arguments& arguments) {
+  arguments.positional("DATASET", "A name in the catalogue, a manifest or a graph file",
+                       reference_);
+  for (const SourceOption& option : source_options()) {
+    const auto set = [this, name = option.name](const std::string& value) {
+      options_.emplace_back(name, value);
+    };
+    if (option.is_switch) {
+      arguments.flag(flag_for(option.name), option.help,
+                     [set](bool value) { set(value ? "true" : "false"); });
+    } else {
+      arguments.value(flag_for(option.name), "TEXT", option.help, Arguments::Count::optional, set);
+    }
+  }
+}
+
+Dataset DatasetArgument::load() const try {
+  DatasetSource source = find_dataset(reference_);
+  for (const auto& option : options_) {
+    at_place(flag_for(option.first), [&] {
+      find_named(source_options(), option.first, "option").set(source, option.second, {});
+    });
+  }
+  Dataset dataset = load_dataset(source);
+  print_loaded(source.name, dataset);
+  return dataset;
+} catch (const InputError& error) {
+  refuse("{}{}", error.what(), hint_at_flags(error.what()));
+}
+
+void print_loaded(const std::string& name, const Dataset& dataset) {
+  fmt::print(stderr, "{}: {}\n", name, dataset.summary());
+}
+
+}  // namespace nebench::host

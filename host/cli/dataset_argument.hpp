@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "graph/dataset.hpp"
+
+namespace nebench::host {
+
+/// DATASET, and the flags that say how to read it.
+class DatasetArgument {
+ public:
+  void declare(Arguments& arguments);
+  /// Also prints the line of what was understood.
+  Dataset load() const;
+
+ private:
+  std::string reference_;
+  Assignments options_;
+};
+
+void print_loaded(const std::string& name, const Dataset& dataset);
+
+}  // namespace nebench::host

@@ -1,0 +1,33 @@
+#include "cli/progress_line.hpp"
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr const char* erase_line = "\r\x1b[K";
+
+}  // namespace
+
+ProgressLine::ProgressLine() : terminal_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressLine::~ProgressLine() {
+  if (terminal_ && shown_at_ > 0) std::fputs(erase_line, stderr);
+}
+
+void ProgressLine::show(const std::string& state, std::optional<double> seconds_left) {
+  const double now = seconds();
+  const double interval = terminal_ ? 0.2 : 5 + now / 10;
+  if (now < shown_at_ + interval) return;
+  shown_at_ = now;
+  const std::string line = fmt::format(
+      "{}, {} so far{}", state, format_seconds(now),
+      seconds_left ? fmt::format(", about {} left", format_seconds(*seconds_left)) : "");
+  fmt::print(stderr, "{}{}{}", terminal_ ? erase_line : "", line, terminal_ ? "" : "\n");
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "experiment/store.hpp"
+
+namespace nebench::host {
+
+/// Writes the tables into `folder`, and prints the leaderboards, verdicts and failures.
+ExitStatus report_results(Store& store, const fs::path& folder);
+
+}  // namespace nebench::host

@@ -1,0 +1,110 @@
+#include "base/error.hpp"
+#include "cli/dataset_argument.hpp"
+#include "cli/json_output.hpp"
+#include "cli/task_argument.hpp"
+#include "experiment/evaluation.hpp"
+#include "io/vectors.hpp"
+#include "protocol/split_files.hpp"
+#include "report/selection.hpp"
+#include "report/statistics.hpp"
+
+namespace nebench::host {
+namespace {
+
+class ScoreEmbedding : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.positional("EMBEDDING", "Node vectors: .npy, .csv, or word2vec text", embedding_);
+    dataset_.declare(arguments);
+    arguments.text("--context", "FILE", "Context vectors", context_);
+    arguments.text("--split", "DIR",
+                   "Predict the links of this split, in place of classifying nodes", split_);
+    arguments.text("--evaluator", "NAME", "logistic (the default), or dot for links", evaluator_);
+    arguments.text("--repeats", "N", "Shuffles of node classification (default: 10)", repeats_);
+    task_.declare(arguments);
+    arguments.seed(seed_);
+    arguments.cores("--threads", "Threads of the evaluator", threads_);
+    arguments.toggle("--json", "Print JSON", json_);
+  }
+
+  ExitStatus run() override {
+    Task task =
+        task_.task(split_.empty() ? TaskKind::node_classification : TaskKind::link_prediction);
+    task.set("evaluators", evaluator_);
+    task.set("repeats", repeats_);
+    task.evaluation.always_validate = false;  // There is no other embedding to choose.
+    if (task.evaluators.size() > 1 || evaluator_ == "decoder")
+      refuse("--evaluator takes one evaluator that needs only vectors");
+    const Dataset dataset = dataset_.load();
+    const std::vector<Scores> repeats =
+        split_.empty() ? classify_nodes(dataset, task) : predict_links(dataset, task);
+
+    SettingScores scores;
+    for (const Scores& repeat : repeats) scores.push_back({&repeat});
+    print(select({&scores, 1}, metrics_of(task.kind)));
+    return done;
+  }
+
+  Embedding read_embedding(const std::vector<std::string>& names) const {
+    const auto read = [&](const std::string& path) {
+      return at_place(path, [&] { return read_vectors(path).joined_to(names); });
+    };
+    return {read(embedding_), context_.empty() ? Matrix(names.size(), 0) : read(context_)};
+  }
+
+  std::vector<Scores> classify_nodes(const Dataset& dataset, const Task& task) {
+    if (dataset.labels.count() == 0)
+      refuse("the dataset has no labels; give --labels, or --split for link prediction");
+    const Embedding embedding = read_embedding(dataset.names);
+    const Stopwatch stopwatch;
+    std::vector<Scores> repeats(task.repeats);
+    for (int repeat = 0; repeat < task.repeats; ++repeat) {
+      repeats[repeat] =
+          evaluate_nodes(embedding, dataset, task, node_split_seed(seed_, repeat, 0), threads_)
+              .scores;
+    }
+    seconds_ = stopwatch.seconds();
+    return repeats;
+  }
+
+  std::vector<Scores> predict_links(const Dataset& dataset, const Task& task) {
+    const LinkSplit split = read_link_split(split_, dataset);
+    const Embedding embedding = read_embedding(names_in(split, dataset));
+    const Stopwatch stopwatch;
+    Scores scores = evaluate_links(embedding, split, task, evaluator_, threads_).scores;
+    seconds_ = stopwatch.seconds();
+    return {std::move(scores)};
+  }
+
+  void print(const Selection& selection) const {
+    Json fields;
+    for (const auto& metric : selection.metrics) fields[metric.name] = mean(metric.score);
+    for (const auto& metric : selection.metrics) {
+      if (const auto error = standard_error(metric.score))
+        fields[metric.name + "_std_error"] = *error;
+    }
+    for (const auto& metric : selection.metrics)
+      fields[metric.name + "_best_on_test"] = mean(metric.best_on_test);
+    fields["chosen_candidate"] = format_candidate(selection.usual.candidate);
+    fields["repeats"] = selection.metrics.front().score.size();
+    fields["evaluate_seconds"] = seconds_;
+    print_fields(fields, json_);
+  }
+
+  std::string embedding_;
+  std::string context_;
+  DatasetArgument dataset_;
+  TaskArgument task_;
+  std::string split_;
+  std::string evaluator_ = "logistic";
+  std::string repeats_ = "10";
+  std::uint64_t seed_ = 1;
+  int threads_ = available_cores();
+  bool json_ = false;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> score_command() { return std::make_unique<ScoreEmbedding>(); }
+
+}  // namespace nebench::host

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "cli/dataset_argument.hpp"
+#include "cli/task_argument.hpp"
+#include "protocol/split_files.hpp"
+
+namespace nebench::host {
+namespace {
+
+class Split : public Command {
+  void declare(Arguments& arguments) override {
+    dataset_.declare(arguments);
+    arguments.text("--out", "DIR", "Where the files go", folder_, Arguments::Count::required);
+    arguments.text("--task", "NAME", "link-prediction (the default) or node-classification", kind_);
+    task_.declare(arguments);
+    arguments.seed(seed_);
+  }
+
+  /// The split is that of the first repeat of an experiment with this seed.
+  ExitStatus run() override {
+    const Task task = task_.task(to_task_kind(kind_));
+    const Dataset dataset = dataset_.load();
+    if (task.kind == TaskKind::node_classification) {
+      const NodeSplit split =
+          split_nodes(dataset.labels, task.train_fraction, node_split_seed(seed_, 0, 0));
+      write_node_split(folder_, split, dataset);
+      fmt::print(stderr, "{}: {} and {}\n", folder_, counted(split.train.size(), "training node"),
+                 counted(split.test.size(), "test node"));
+      return done;
+    }
+    const LinkSplit split = split_links(dataset.graph, task.split, link_split_seed(seed_, 0));
+    write_link_split(folder_, split, dataset);
+    fmt::print(
+        stderr, "{}: a training graph of {} and {}, {} and {} ({} outside that graph dropped)\n",
+        folder_, counted(split.graph.node_count(), "node"),
+        counted(split.graph.edge_count(), "edge"), counted(split.train.size(), "training pair"),
+        counted(split.test.size(), "test pair"), counted(split.dropped_edges, "held-out edge"));
+    return done;
+  }
+
+  DatasetArgument dataset_;
+  TaskArgument task_;
+  std::string folder_;
+  std::string kind_ = name_of(TaskKind::link_prediction);
+  std::uint64_t seed_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> split_command() { return std::make_unique<Split>(); }
+
+}  // namespace nebench::host

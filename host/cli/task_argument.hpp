@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "experiment/task.hpp"
+
+namespace nebench::host {
+
+/// The flags that choose a protocol and change its options.
+struct TaskArgument {
+  std::string protocol = "standard";
+  Assignments options;
+
+  void declare(Arguments& arguments) {
+    arguments.text("--protocol", "NAME", "standard (the default) or gurukar", protocol);
+    arguments.assignments("-O,--option", "An option of the task, as in an experiment", options);
+  }
+
+  Task task(TaskKind kind) const {
+    Task task = Task::preset(find_protocol(protocol), kind);
+    for (const auto& [name, value] : options) task.set(name, value);
+    return task;
+  }
+};
+
+}  // namespace nebench::host

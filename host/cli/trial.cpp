@@ -1,0 +1,57 @@
+#include "experiment/trial.hpp"
+
+#include "base/error.hpp"
+#include "cli/command.hpp"
+#include "report/selection.hpp"
+#include "report/text_table.hpp"
+
+namespace nebench::host {
+namespace {
+
+class ReplayTrial : public Command {
+  void declare(Arguments& arguments) override {
+    arguments.positional("EXPERIMENT", "A YAML file", file_);
+    arguments.positional("NUMBER", "The trial, as a failure or scores.csv names it", number_);
+  }
+
+  ExitStatus run() override {
+    const Experiment experiment = read_experiment(file_);
+    Inputs inputs(experiment);
+    const RunPlan plan = plan_experiment(experiment, inputs);
+    const auto number =
+        at_place("the trial", [&] { return to_integer(number_, 1, double(plan.trials.size())); });
+    const Trial& trial = plan.trials[number - 1];
+    fmt::print(stderr, "trial {}: {} on {}, repeat {}\n", number,
+               plan.study.methods[trial.method].label(), plan.study.datasets[trial.dataset].label(),
+               trial.repeat + 1);
+
+    const Records records = run_trial(trial, {.experiment = experiment,
+                                              .inputs = inputs,
+                                              .free_cores = [] { return 1; },
+                                              .on_progress = [](double) {},
+                                              .foreground = true});
+    ExitStatus status = done;
+    for (const Evaluation& evaluation : trial.evaluations) {
+      const EvaluationRecord& record = records.evaluations.at(evaluation.key);
+      fmt::print("{}, {}: {}{}{}\n", plan.study.tasks[evaluation.task].label(),
+                 evaluation.evaluator, name_of(record.status), record.message.empty() ? "" : ": ",
+                 record.message);
+      TextRows rows;
+      for (const Score& score : record.scores)
+        rows.push_back(
+            {format_candidate(score.candidate), score.metric, fmt::format("{:.4f}", score.test)});
+      fmt::print("{}", format_table(rows, 2, "  "));
+      if (is_failure(record.status)) status = trial_failed;
+    }
+    return status;
+  }
+
+  std::string file_;
+  std::string number_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> trial_command() { return std::make_unique<ReplayTrial>(); }
+
+}  // namespace nebench::host

@@ -1,0 +1,171 @@
+#include "report/csv_files.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "io/file.hpp"
+#include "report/csv_writer.hpp"
+#include "report/verdict.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+const Texts summary_columns = split_list(
+    "task, dataset, method, evaluator, metric, score, std_error, best_on_test, repeats, "
+    "fit_seconds, peak_mb, status, "
+    "cpu_seconds, width, zero_columns, settings, failed_settings, chosen_setting, "
+    "chosen_candidate, saw_direction, "
+    "saw_weights, saw_features, message, protocol, protocol_version, protocol_changes");
+const Texts comparison_columns = split_list(
+    "task, evaluator, metric, method, baseline, dataset, datasets, mean_difference, ci_low, "
+    "ci_high, p_t, p_holm, "
+    "p_wilcoxon, verdict");
+const Texts score_columns = split_list(
+    "task, dataset, method, evaluator, setting, repeat, shuffle, trial, status, message, "
+    "fit_seconds, peak_mb, "
+    "dropped_edges, scaling, vectors, pair_feature, classifier_c, classifier, metric, score, "
+    "validation, first_half, second_half");
+
+/// A column for each name that is swept. One that would be ambiguous says whose it is.
+class SweptColumns {
+ public:
+  explicit SweptColumns(const Study& study) : study_(study) {
+    std::multiset<std::string> taken;
+    for (const Texts* fixed : {&summary_columns, &comparison_columns, &score_columns})
+      taken.insert(fixed->begin(), fixed->end());
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+      for (const Subject& subject : study.*kinds[kind].list) {
+        for (const auto& [name, value] : subject.swept) {
+          if (std::ranges::count(columns_, std::pair(kind, name)) > 0) continue;
+          columns_.emplace_back(kind, name);
+          taken.insert(name);
+        }
+      }
+    }
+    for (const auto& [kind, name] : columns_)
+      titles_.push_back(taken.count(name) == 1 ? name
+                                               : fmt::format("{}.{}", kinds[kind].name, name));
+  }
+
+  const Texts& titles() const { return titles_; }
+
+  Texts values(std::size_t task, std::optional<std::size_t> dataset, std::size_t method) const {
+    const std::optional<std::size_t> indices[] = {task, dataset, method};
+    Texts cells;
+    for (const auto& [kind, name] : columns_) {
+      std::string& cell = cells.emplace_back();
+      if (!indices[kind]) continue;
+      for (const auto& swept : (study_.*kinds[kind].list)[*indices[kind]].swept) {
+        if (swept.first == name) cell = swept.second;
+      }
+    }
+    return cells;
+  }
+
+ private:
+  struct Kind {
+    const char* name;
+    std::vector<Subject> Study::* list;
+  };
+  static constexpr std::array<Kind, 3> kinds{
+      {{"task", &Study::tasks}, {"dataset", &Study::datasets}, {"method", &Study::methods}}};
+
+  const Study& study_;
+  std::vector<std::pair<std::size_t, std::string>> columns_;
+  Texts titles_;
+};
+
+/// `value()` if `present`, else an empty cell.
+auto cell_if(bool present, const auto& value) {
+  return present ? std::optional(value()) : std::nullopt;
+}
+
+double megabytes(const FitRecord& fit) { return double(fit.peak_bytes) / 0x1p20; }
+
+void write_summary(CsvWriter csv, const Study& study, std::span<const Result> results,
+                   const SweptColumns& swept) {
+  csv.row(summary_columns, swept.titles());
+  for (const Result& result : results) {
+    const Subject& task = study.tasks[result.task];
+    for (std::size_t index = 0; const std::string& metric : metrics_of(task)) {
+      const Texts identity{task.name, study.datasets[result.dataset].name,
+                           study.methods[result.method].name, result.evaluator, metric};
+      const auto write = [&](const auto&... middle) {
+        csv.row(identity, middle..., result.message, study.protocol, study.protocol_version,
+                task.provenance, swept.values(result.task, result.dataset, result.method));
+      };
+      if (!result.ok()) {
+        write(Texts(3), 0, Texts(2), status_name(result.status), Texts(3), 0,
+              result.failed_settings, Texts(5));
+        continue;
+      }
+      const auto& [name, score, best_on_test] = result.selection.metrics[index++];
+      const FitRecord& fit = *result.fit;
+      write(mean(score), standard_error(score), mean(best_on_test), score.size(),
+            result.fit_seconds, megabytes(fit), status_name(result.status), result.cpu_seconds,
+            fit.node_width, fit.zero_columns, result.settings, result.failed_settings,
+            result.setting, format_candidate(result.selection.usual.candidate), fit.seen.directed,
+            fit.seen.weighted, fit.saw_features);
+    }
+  }
+}
+
+void write_comparisons(CsvWriter csv, const Study& study, std::span<const Result> results,
+                       const SweptColumns& swept) {
+  csv.row(comparison_columns, swept.titles());
+  for (const auto group : by_task_and_evaluator(results)) {
+    for (const Comparison& row : compare(study, group)) {
+      const auto interval = row.test ? row.test->interval_95 : std::nullopt;
+      csv.row(study.tasks[row.task].name, row.evaluator, row.metric, study.methods[row.method].name,
+              study.methods[row.baseline].label(),
+              row.dataset ? study.datasets[*row.dataset].name : "", row.datasets,
+              row.mean_difference, cell_if(interval.has_value(), [&] { return interval->low; }),
+              cell_if(interval.has_value(), [&] { return interval->high; }),
+              cell_if(row.test.has_value(), [&] { return row.test->p; }), row.p_holm,
+              row.p_wilcoxon, name_of(row.verdict),
+              swept.values(row.task, row.dataset, row.method));
+    }
+  }
+}
+
+void write_scores(CsvWriter csv, const Study& study, const Records& records,
+                  const SweptColumns& swept) {
+  csv.row(score_columns, swept.titles());
+  for (const Cell& cell : study.cells) {
+    const Outcome outcome = outcome_of(cell, records);
+    const Texts swept_values = swept.values(cell.task, cell.dataset, cell.method);
+    const auto write = [&](const auto&... rest) {
+      csv.row(study.tasks[cell.task].name, study.datasets[cell.dataset].name,
+              study.methods[cell.method].name, cell.evaluator, cell.setting, cell.repeat + 1,
+              cell.shuffle + 1, cell_if(cell.trial > 0, [&] { return cell.trial; }),
+              status_name(outcome.status), outcome.message, rest..., swept_values);
+    };
+    if (outcome.status != Status::ok) {
+      write(Texts(13));
+      continue;
+    }
+    for (const Score& score : outcome.evaluation->scores) {
+      const auto& [scaling, vectors, pair_feature, c] = score.candidate;
+      write(outcome.fit->seconds, megabytes(*outcome.fit), outcome.evaluation->dropped_edges,
+            scaling, vectors, pair_feature, c, score.classifier, score.metric, score.test,
+            score.validation, score.half(0), score.half(1));
+    }
+  }
+}
+
+}  // namespace
+
+void write_csv_files(const fs::path& folder, const Study& study, const Records& records,
+                     std::span<const Result> results) {
+  const SweptColumns swept(study);
+  write_file(folder / "summary.csv",
+             [&](std::ostream& out) { write_summary(CsvWriter(out), study, results, swept); });
+  write_file(folder / "comparisons.csv",
+             [&](std::ostream& out) { write_comparisons(CsvWriter(out), study, results, swept); });
+  write_file(folder / "scores.csv",
+             [&](std::ostream& out) { write_scores(CsvWriter(out), study, records, swept); });
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,125 @@
+#include "report/summary.hpp"
+
+#include <algorithm>
+
+#include "experiment/task.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// The cells of one setting, in order of repeat and shuffle.
+using SettingCells = std::vector<const Cell*>;
+
+/// Its first failure; or else whatever else keeps it from being complete; or else ok.
+Outcome outcome_of(const SettingCells& cells, const Records& records) {
+  Outcome worst{.status = Status::ok};
+  for (const Cell* cell : cells) {
+    Outcome outcome = outcome_of(*cell, records);
+    if (outcome.status && is_failure(*outcome.status)) return outcome;
+    if (worst.status == Status::ok) worst = std::move(outcome);
+  }
+  return worst;
+}
+
+SettingScores scores_of(const SettingCells& cells, const Records& records) {
+  SettingScores scores(cells.back()->repeat + 1);
+  for (const Cell* cell : cells)
+    scores[cell->repeat].push_back(&records.evaluations.at(cell->evaluation).scores);
+  return scores;
+}
+
+void describe_chosen(const SettingCells& cells, const Records& records, Result& result) {
+  result.setting = cells.front()->setting;
+  const double share = 1 / double(cells.size());
+  for (const Cell* cell : cells) {
+    const FitRecord& fit = records.fits.at(cell->fit);
+    const EvaluationRecord& evaluation = records.evaluations.at(cell->evaluation);
+    result.fit_seconds += share * fit.seconds;
+    result.cpu_seconds += share * fit.cpu_seconds;
+    result.test_to_train += share * double(evaluation.test_size) / double(evaluation.train_size);
+    if (result.fit == nullptr || fit.peak_bytes > result.fit->peak_bytes) result.fit = &fit;
+  }
+}
+
+Result summarise(const std::vector<SettingCells>& settings, const Study& study,
+                 const Records& records) {
+  const Cell& first = *settings.front().front();
+  Result result{first.task, first.evaluator, first.dataset, first.method, Status::not_applicable};
+  std::vector<const SettingCells*> eligible;
+  std::vector<SettingScores> scores;
+  for (const SettingCells& cells : settings) {
+    const Outcome outcome = outcome_of(cells, records);
+    if (outcome.status == Status::ok) {
+      eligible.push_back(&cells);
+      scores.push_back(scores_of(cells, records));
+      continue;
+    }
+    const bool failed = outcome.status && is_failure(*outcome.status);
+    if (result.status == Status::not_applicable || (failed && result.failed_settings == 0)) {
+      result.status = outcome.status;
+      result.message = outcome.message;
+    }
+    result.failed_settings += failed;
+  }
+  if (eligible.empty()) return result;
+
+  if (result.failed_settings == 0) result.message.clear();
+  result.status = Status::ok;
+  result.settings = eligible.size();
+  result.selection = select(scores, metrics_of(study.tasks[first.task]));
+  describe_chosen(*eligible[result.selection.usual.setting], records, result);
+  return result;
+}
+
+}  // namespace
+
+Outcome outcome_of(const Cell& cell, const Records& records) {
+  if (cell.status != Status::ok) return {cell.status, cell.reason};
+  const auto evaluation = records.evaluations.find(cell.evaluation);
+  if (evaluation == records.evaluations.end()) return {};
+  const auto fit = records.fits.find(cell.fit);
+  return {evaluation->second.status, evaluation->second.message, &evaluation->second,
+          fit == records.fits.end() ? nullptr : &fit->second};
+}
+
+std::string_view status_name(std::optional<Status> status) {
+  return status ? name_of(*status) : "pending";
+}
+
+std::vector<Result> summarise(const Study& study, const Records& records) {
+  struct Group {
+    std::map<std::string_view, std::size_t> positions;
+    std::vector<SettingCells> settings;
+  };
+  std::map<std::string_view, std::size_t> evaluators;
+  std::map<std::array<std::size_t, 4>, Group> groups;
+  for (const Cell& cell : study.cells) {
+    const std::size_t evaluator =
+        evaluators.try_emplace(cell.evaluator, evaluators.size()).first->second;
+    auto& [positions, settings] = groups[{cell.task, evaluator, cell.dataset, cell.method}];
+    const auto [position, is_new] = positions.try_emplace(cell.setting, settings.size());
+    if (is_new) settings.emplace_back();
+    settings[position->second].push_back(&cell);
+  }
+  std::vector<Result> results;
+  results.reserve(groups.size());
+  for (const auto& [key, group] : groups)
+    results.push_back(summarise(group.settings, study, records));
+  return results;
+}
+
+std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Result> results) {
+  std::vector<std::span<const Result>> runs;
+  for (auto first = results.begin(); first != results.end(); first = runs.back().end()) {
+    runs.emplace_back(first, std::find_if(first, results.end(), [&](const Result& result) {
+                        return result.task != first->task || result.evaluator != first->evaluator;
+                      }));
+  }
+  return runs;
+}
+
+std::vector<std::string> metrics_of(const Subject& task) {
+  return metrics_of(to_task_kind(task.family));
+}
+
+}  // namespace nebench::host

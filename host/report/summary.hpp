@@ -1,0 +1,50 @@
+// One result for each task, evaluator, dataset and method.
+#pragma once
+
+#include "experiment/study.hpp"
+#include "report/selection.hpp"
+
+namespace nebench::host {
+
+/// How a cell ended. Its status is empty while its trial has not run.
+struct Outcome {
+  std::optional<Status> status;
+  std::string message;
+  const EvaluationRecord* evaluation = nullptr;
+  const FitRecord* fit = nullptr;
+};
+
+Outcome outcome_of(const Cell& cell, const Records& records);
+std::string_view status_name(std::optional<Status> status);
+
+struct Result {
+  std::size_t task = 0;
+  std::string evaluator;
+  std::size_t dataset = 0;
+  std::size_t method = 0;
+
+  std::optional<Status> status;  ///< Ok if any setting finished all of its repeats.
+  std::string message;
+  std::size_t settings = 0;  ///< Those that did, and were chosen among.
+  std::size_t failed_settings = 0;
+
+  // If ok.
+  Selection selection;
+  std::string setting;  ///< The one chosen most often, which the next four describe.
+  double fit_seconds = 0;
+  double cpu_seconds = 0;
+  const FitRecord* fit = nullptr;  ///< Its fit with the highest peak of memory.
+  double test_to_train = 0;        ///< The ratio of the parts' sizes.
+
+  bool ok() const { return status == Status::ok; }
+};
+
+/// By task, evaluator, dataset and method, each in the experiment's order. Refers to `records`.
+std::vector<Result> summarise(const Study& study, const Records& records);
+
+/// The runs of `results` that share a task and an evaluator.
+std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Result> results);
+
+std::vector<std::string> metrics_of(const Subject& task);
+
+}  // namespace nebench::host
