@@ -20,7 +20,7 @@ host::Fitted fit(host::Worker& worker, const std::string& name, const host::Grap
   return worker.fit({.method = info,
                      .setting = host::make_setting(info, options.parameters),
                      .graph = graph,
-                     .features = {},
+                     .features = options.features,
                      .seed = options.seed});
 }
 

@@ -10,6 +10,7 @@ struct FitOptions {
   host::Assignments parameters;
   std::uint64_t seed = 1;
   int threads = 1;
+  host::Features features;
 };
 
 /// The shipped method of that name.
