@@ -19,6 +19,8 @@ namespace nebench::kit {
 namespace {
 
 constexpr std::size_t huge_page_bytes = 2 << 20;
+/// Sound entries are below 10 or so. Ones that run away need not reach infinity before the end.
+constexpr float diverged_above = 1e4;
 constexpr std::size_t most_copied_rows = 1024;
 /// Copies of rows with less traffic than this, as a multiple of the mean, would slow their
 /// learning.
@@ -133,7 +135,8 @@ void VectorTable::randomise(double bound, Random random) {
 void VectorTable::copy_to(Rows out, std::size_t first_column) const {
   for (std::size_t row = 0; row < rows_; ++row) {
     const std::span<const float> values((*this)[row], width_);
-    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
+    if (!std::ranges::all_of(values,
+                             [](float value) { return std::abs(value) < diverged_above; })) {
       throw std::runtime_error("training diverged; lower learning_rate");
     }
     std::ranges::copy(values, out[row].begin() + first_column);

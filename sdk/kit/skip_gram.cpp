@@ -9,6 +9,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include <nebench/kit/aligned.hpp>
 #include <nebench/kit/huffman.hpp>
@@ -57,6 +58,7 @@ class alignas(cache_line_bytes) Learner {
     std::optional<HuffmanTree> tree;
     std::optional<AliasTable> noise;
     std::vector<float> keep;  ///< Each node's chance to survive thinning; empty without it.
+    double repeats = 1;       ///< How often the likeliest output is expected in one part of a step.
     std::uint64_t seed;
     std::uint64_t batches_per_epoch;
   };
@@ -105,6 +107,10 @@ class alignas(cache_line_bytes) Learner {
     centres_.resize(walk.size());
     rows_.resize(std::max(rows_.size(), walk.size() * (2 + (corpus_.tree ? 64 : negatives))));
     std::ranges::transform(walk, inputs_.begin(), [&](Node node) { return inputs[node]; });
+    for (std::size_t at = 0; at < walk.size(); ++at) {
+      if (std::cmp_less_equal(at, corpus_.options.window)) prefetch_row(inputs_[at], inputs.stride);
+      if (corpus_.tree) corpus_.tree->prefetch(walk[at]);
+    }
     std::size_t end = 0;
     for (std::size_t at = 0; at < walk.size(); ++at) {
       const std::size_t first = end;
@@ -128,6 +134,10 @@ class alignas(cache_line_bytes) Learner {
 
   void slide_window(std::size_t stride, float rate, Random& random) {
     const std::size_t length = inputs_.size();
+    // An output takes the pushes of a whole window at once, and each of them again for every
+    // repeat. More than about half a unit of that overshoots, where pair-by-pair updates would not.
+    const auto at_once = static_cast<std::size_t>(
+        std::clamp<double>(0.55 / (rate * corpus_.repeats), 1, step_inputs));
     others_.assign(inputs_.begin() + 1, inputs_.end());
     for (std::size_t at = 0; at < length; ++at) {
       const std::size_t reach = 1 + random.below(corpus_.options.window);
@@ -136,13 +146,13 @@ class alignas(cache_line_bytes) Learner {
       if (at > 0) others_[at - 1] = inputs_[at - 1];
       const Centre& centre = centres_[at];
       const Centre& next = centres_[std::min(at + 1, length - 1)];
+      // The top of the tree is always in the cache.
       const std::size_t cached = corpus_.tree ? std::min<std::size_t>(next.outputs, 4) : 0;
       take_step({.inputs = {&others_[begin], end - begin},
                  .outputs = {&rows_[centre.first_row], centre.outputs},
-                 .labels = centre.labels,
-                 .width = stride,
-                 .rate = rate,
-                 .upcoming = {&rows_[next.first_row + cached], next.outputs + 1 - cached}});
+                 .upcoming = {&rows_[next.first_row + cached], next.outputs + 1 - cached},
+                 .inputs_at_once = at_once},
+                {.labels = centre.labels, .width = stride, .rate = rate});
     }
   }
 
@@ -219,6 +229,9 @@ void fit_skip_gram(const Fit& fit, const SkipGramOptions& options) {
     corpus.tree.emplace(counts);
   } else {
     corpus.noise = noise_table(counts);
+    // An upper bound on the commonest node's share of the noise.
+    corpus.repeats +=
+        std::ranges::max(counts) / positions * std::min<int>(options.negatives, step_outputs);
   }
   if (options.thinning > 0) {
     for (const double count : counts) {

@@ -7,9 +7,13 @@
 #include <algorithm>
 #include <bit>
 
+#include <hwy/highway.h>
+
 namespace nebench::kit {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::CappedTag<Node, 8> probe;
 constexpr Node empty_slot = ~Node{0};
 constexpr std::uint64_t slots_per_arc = 3;
 
@@ -43,15 +47,16 @@ Walks::Walks(const GraphView& graph, const WalkOptions& options, std::uint64_t s
       options_(options),
       seed_(seed),
       neighbours_(graph),
+      return_bias_(1 / options.p),
+      bias_by_arc_{1 / options.q, 1},
       ceiling_(std::max(1.0, 1 / options.q)) {
-  if (1 / options.p > ceiling_) {
+  if (return_bias_ > ceiling_) {
     strengths_.resize(graph.node_count());
     for (Node node = 0; node < graph.node_count(); ++node) strengths_[node] = graph.strength(node);
   }
   if (options.q == 1) return;
-  // A probe runs on into the next node's slots rather than wrap round, so each node's last `degree`
-  // slots are never a first choice, and leave room for that.
-  sources_.assign(slots_per_arc * graph.arc_count(), empty_slot);
+  // The last third of a node's slots is never a first choice, so that no probe has to wrap round.
+  sources_.assign(slots_per_arc * graph.arc_count() + hn::Lanes(probe), empty_slot);
   const GraphView reversed = graph.reversed();
   for (Node to = 0; to < graph.node_count(); ++to) {
     for (const Node from : reversed.neighbours(to)) {
@@ -122,7 +127,9 @@ void Walks::advance_second_order(WalkBatch& batch) const {
     }
     if (!sources_.empty()) {
       for (const auto& walker : walkers) {
-        __builtin_prefetch(&sources_[first_slot(*walker.proposal, end_of(walker)[-2])]);
+        const Node* slots = &sources_[first_slot(*walker.proposal, end_of(walker)[-2])];
+        __builtin_prefetch(slots);
+        __builtin_prefetch(slots + hn::Lanes(probe) - 1);
       }
     }
     for (auto& walker : walkers) {
@@ -140,19 +147,19 @@ void Walks::advance_second_order(WalkBatch& batch) const {
   }
 }
 
-const Node* Walks::propose(const Node& previous, Node current, Random& random) const {
+inline const Node* Walks::propose(const Node& previous, Node current, Random& random) const {
   if (!strengths_.empty()) {
     const bool plain = !graph_.directed() && !graph_.weighted();
     const double excess =
-        (1 / options_.p - ceiling_) * (plain ? 1 : arc_weight(graph_, current, previous));
+        (return_bias_ - ceiling_) * (plain ? 1 : arc_weight(graph_, current, previous));
     if (random.uniform() * (excess + ceiling_ * strengths_[current]) < excess) return &previous;
   }
   return neighbours_.locate(current, random);
 }
 
-double Walks::bias(Node previous, Node next) const {
-  if (next == previous) return 1 / options_.p;
-  return sources_.empty() || has_arc(next, previous) ? 1 : 1 / options_.q;
+inline double Walks::bias(Node previous, Node next) const {
+  if (next == previous) return return_bias_;
+  return sources_.empty() ? 1 : bias_by_arc_[has_arc(next, previous) ? 1 : 0];
 }
 
 Node Walks::draw_by_scan(Node previous, Node current, Random& random) const {
@@ -174,12 +181,16 @@ std::size_t Walks::first_slot(Node from, Node to) const {
   return slots_per_arc * offsets[0] + (((scramble(from) >> 32) * choices) >> 32);
 }
 
-bool Walks::has_arc(Node from, Node to) const {
+inline bool Walks::has_arc(Node from, Node to) const {
   const std::uint64_t* offsets = graph_.arrays().in_offsets + to;
   if (offsets[0] == offsets[1]) return false;
-  std::size_t slot = first_slot(from, to);
-  while (sources_[slot] != from && sources_[slot] != empty_slot) ++slot;
-  return sources_[slot] == from;
+  // Several slots at a time, so that the first look nearly always settles it.
+  for (const Node* slots = &sources_[first_slot(from, to)];; slots += hn::Lanes(probe)) {
+    const auto found = hn::LoadU(probe, slots);
+    const std::intptr_t end = hn::FindFirstTrue(
+        probe, hn::Or(found == hn::Set(probe, from), found == hn::Set(probe, empty_slot)));
+    if (end >= 0) return slots[end] == from;
+  }
 }
 
 }  // namespace nebench::kit

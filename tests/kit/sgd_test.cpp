@@ -45,6 +45,8 @@ TEST_CASE("merging adds an unrelated change, and makes a correction only once") 
 TEST_CASE("a table that has diverged is not handed out") {
   const kit::VectorTable table(2, 3);
   std::vector<float> out(6);
-  table[1][2] = std::numeric_limits<float>::infinity();
-  CHECK_THROWS_WITH(table.copy_to({out.data(), 2, 3}), doctest::Contains("learning_rate"));
+  for (const float value : {-1e9F, std::numeric_limits<float>::quiet_NaN()}) {
+    table[1][2] = value;
+    CHECK_THROWS_WITH(table.copy_to({out.data(), 2, 3}), doctest::Contains("learning_rate"));
+  }
 }

@@ -23,6 +23,11 @@ class HuffmanTree {
     const Leaf& entry = leaves_[leaf];
     return {{inner_nodes_.data() + entry.offset, entry.depth}, entry.branches};
   }
+  void prefetch(std::uint32_t leaf) const {
+    const std::span<const std::uint32_t> nodes = path(leaf).inner_nodes;
+    __builtin_prefetch(nodes.data());
+    __builtin_prefetch(nodes.data() + nodes.size());
+  }
   /// The total weight of the leaves below each inner node.
   std::span<const double> inner_weights() const { return inner_weights_; }
 

@@ -75,6 +75,8 @@ class Walks {
   WalkOptions options_;
   std::uint64_t seed_;
   NeighbourSampler neighbours_;
+  double return_bias_;
+  double bias_by_arc_[2];          ///< Without and with an arc to the previous node.
   double ceiling_;                 ///< The largest bias of any step but the return.
   std::vector<double> strengths_;  ///< Only if the return's bias is above the ceiling.
   std::vector<Node> sources_;      ///< Only if q is not 1: a hash set of each node's in-neighbours.
