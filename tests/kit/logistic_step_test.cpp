@@ -10,7 +10,7 @@ using namespace nebench;
 
 namespace {
 
-/// A step on random rows of one table, which may repeat, and may be both input and output.
+/// A step on random rows of one table, which may repeat. Inputs are in its first half.
 struct Problem {
   kit::VectorTable table;
   std::vector<float*> inputs, outputs;
@@ -19,8 +19,8 @@ struct Problem {
   Problem(std::size_t input_count, std::size_t output_count, std::size_t width, kit::Random random)
       : table(24, width) {
     table.randomise(1.5 / std::pow(width, 0.25), random);
-    while (inputs.size() < input_count) inputs.push_back(table[random.below(table.rows())]);
-    while (outputs.size() < output_count) outputs.push_back(table[random.below(table.rows())]);
+    while (inputs.size() < input_count) inputs.push_back(table[random.below(12)]);
+    while (outputs.size() < output_count) outputs.push_back(table[12 + random.below(12)]);
     rule = {.labels = random.bits(),
             .width = table.stride(),
             .rate = 1e-4,
@@ -65,7 +65,8 @@ TEST_CASE("a small step follows the gradient of the log-likelihood") {
     kit::Random random(seed);
     const std::size_t inputs = 1 + random.below(random.coin() ? 3 : 45);
     const std::size_t outputs = 1 + random.below(random.coin() ? 7 : 70);
-    const Problem problem(inputs, outputs, 1 + random.below(140), random);
+    Problem problem(inputs, outputs, 1 + random.below(140), random);
+    if (single) problem.outputs[random.below(outputs)] = problem.inputs[0];
     const std::vector<double> before = problem.values();
     single ? problem.take_single_steps() : problem.take_step();
     const std::vector<double> after = problem.values();

@@ -37,11 +37,11 @@ struct LogisticStep {
   std::size_t inputs_at_once = step_inputs;  ///< From 1 to step_inputs.
 };
 
-/// Pairs every input with every output.
+/// Pairs every input with every output. No vector may be both.
 void take_step(const LogisticStep& step, const StepRule& rule);
 
 /// Takes steps of one input each, a few at a time. For each step, `rows` holds the input and then
-/// its `outputs` outputs.
+/// its `outputs` outputs, which may be rows of the same table.
 void take_single_steps(RowList rows, std::size_t outputs, const StepRule& rule);
 
 }  // namespace nebench::kit
