@@ -58,9 +58,9 @@ class ScoreEmbedding : public Command {
     const Stopwatch stopwatch;
     std::vector<Scores> repeats(task.repeats);
     for (int repeat = 0; repeat < task.repeats; ++repeat) {
-      repeats[repeat] =
-          evaluate_nodes(embedding, dataset, task, node_split_seed(seed_, repeat, 0), threads_)
-              .scores;
+      const NodeSplit split =
+          split_nodes(dataset.labels, task.train_fraction, node_split_seed(seed_, repeat, 0));
+      repeats[repeat] = evaluate_nodes(embedding, dataset, task, split, threads_).scores;
     }
     seconds_ = stopwatch.seconds();
     return repeats;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "cli/dataset_argument.hpp"
 #include "cli/task_argument.hpp"
 #include "protocol/split_files.hpp"
@@ -19,6 +20,7 @@ class Split : public Command {
   /// The split is that of the first repeat of an experiment with this seed.
   ExitStatus run() override {
     const Task task = task_.task(to_task_kind(kind_));
+    if (task.kind == TaskKind::fit) refuse("the task fit has no split");
     const Dataset dataset = dataset_.load();
     if (task.kind == TaskKind::node_classification) {
       const NodeSplit split =

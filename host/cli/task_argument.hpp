@@ -11,12 +11,12 @@ struct TaskArgument {
   Assignments options;
 
   void declare(Arguments& arguments) {
-    arguments.text("--protocol", "NAME", "standard (the default) or gurukar", protocol);
+    arguments.text("--protocol", "NAME", "standard (the default), gurukar or lerique", protocol);
     arguments.assignments("-O,--option", "An option of the task, as in an experiment", options);
   }
 
   Task task(TaskKind kind) const {
-    Task task = Task::preset(find_protocol(protocol), kind);
+    Task task = find_protocol(protocol).task(kind);
     for (const auto& [name, value] : options) task.set(name, value);
     return task;
   }

@@ -1,23 +1,42 @@
 #include "experiment/evaluation.hpp"
 
+#include <cmath>
+
 #include "evaluate/links.hpp"
 #include "evaluate/nodes.hpp"
 
 namespace nebench::host {
 
+bool asks_the_model(const Task& task, const std::string& evaluator, const MethodPlan& plan) {
+  if (task.kind != TaskKind::link_prediction) return task.inductive;
+  return (evaluator == "decoder" && plan.scores_pairs) ||
+         (evaluator == "logistic" && plan.has_pair_features);
+}
+
 EvaluationRecord evaluate_links(const Embedding& embedding, const LinkSplit& split,
                                 const Task& task, const std::string& evaluator, int threads) {
-  const auto evaluate = evaluator == "dot" ? evaluate_dot_product : evaluate_link_classifier;
+  const auto evaluate = evaluator == "logistic" ? evaluate_link_classifier : evaluate_dot_product;
   return link_record(evaluate(embedding, split, task.evaluation_on(split.graph, threads)), split);
 }
 
 EvaluationRecord evaluate_nodes(const Embedding& embedding, const Dataset& dataset,
-                                const Task& task, std::uint64_t split_seed, int threads) {
-  const NodeSplit split = split_nodes(dataset.labels, task.train_fraction, split_seed);
+                                const Task& task, const NodeSplit& split, int threads) {
   return {.train_size = split.train.size(),
           .test_size = split.test.size(),
           .scores = evaluate_node_classifier(embedding, dataset.labels, split,
                                              task.evaluation_on(dataset.graph, threads))};
+}
+
+EvaluationRecord evaluate_fit(const FitRecord& fit) {
+  std::map<std::string, double> numbers = fit.numbers;
+  std::erase_if(numbers, [](const auto& entry) { return !std::isfinite(entry.second); });
+  numbers["fit_seconds"] = fit.seconds;
+  numbers["peak_mb"] = fit.peak_megabytes();
+  const double merit = numbers.contains("loss") ? -numbers["loss"] : 0;
+  EvaluationRecord record;
+  for (const auto& [name, value] : numbers)
+    record.scores.push_back({.metric = name, .test = value, .validation = merit});
+  return record;
 }
 
 EvaluationRecord link_record(Scores scores, const LinkSplit& split) {

@@ -5,15 +5,23 @@
 #include "experiment/task.hpp"
 #include "graph/dataset.hpp"
 #include "graph/embedding.hpp"
+#include "plugin/method_info.hpp"
+#include "protocol/node_split.hpp"
 
 namespace nebench::host {
 
-/// Those evaluators of link prediction that need only the vectors.
+/// Whether the evaluator needs the fitted model, and not merely its vectors.
+bool asks_the_model(const Task& task, const std::string& evaluator, const MethodPlan& plan);
+
+/// From the vectors alone, so `decoder` is their dot product.
 EvaluationRecord evaluate_links(const Embedding& embedding, const LinkSplit& split,
                                 const Task& task, const std::string& evaluator, int threads);
 
 EvaluationRecord evaluate_nodes(const Embedding& embedding, const Dataset& dataset,
-                                const Task& task, std::uint64_t split_seed, int threads);
+                                const Task& task, const NodeSplit& split, int threads);
+
+/// The task `fit`: what the fit cost, and what the method reported. The lowest `loss` is chosen.
+EvaluationRecord evaluate_fit(const FitRecord& fit);
 
 EvaluationRecord link_record(Scores scores, const LinkSplit& split);
 

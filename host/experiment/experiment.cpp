@@ -131,7 +131,7 @@ class Reader {
   }
 
   void read_task(const Yaml& node, TaskKind kind) {
-    Task task = Task::preset(experiment_.protocol, kind);
+    Task task = experiment_.protocol.task(kind);
     const auto apply = [&](const Yaml& map, Text option) {
       const Yaml* value = map.find(option);
       if (value == nullptr) return;

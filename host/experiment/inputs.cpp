@@ -14,9 +14,10 @@ std::shared_ptr<const Dataset> Inputs::dataset(std::size_t index, const Task& ta
 
 std::shared_ptr<const LinkSplit> Inputs::link_split(std::size_t index, const Task& task,
                                                     int repeat) {
-  const auto& [test_fraction, reciprocal_together, reversed_negatives] = task.split;
-  const Digest key = Digest::of(index, task.features, repeat, test_fraction, reciprocal_together,
-                                reversed_negatives);
+  const auto& [test_fraction, keep_every_node, reciprocal_together, reversed_negatives] =
+      task.split;
+  const Digest key = Digest::of(index, task.features, repeat, test_fraction, keep_every_node,
+                                reciprocal_together, reversed_negatives);
   return splits_.get(key, [&] {
     return split_links(dataset(index, task, repeat)->graph, task.split,
                        link_split_seed(experiment_.seed, repeat));

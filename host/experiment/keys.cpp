@@ -14,11 +14,13 @@ DataDigests::DataDigests(const Dataset& dataset)
       labels(Digest::of(dataset.labels.offsets, dataset.labels.ids)) {}
 
 Digest fit_key(const Digest& code, bool uses_features, const DataDigests& data, const Task& task,
-               std::uint64_t seed, int repeat) {
+               std::uint64_t seed, int repeat, int shuffle) {
   Digest key = Digest::of(code, data.graph, uses_features ? data.features : Digest(), seed, repeat);
   if (task.kind == TaskKind::link_prediction) {
-    key.add(Digest::of(training_graph_version, task.split.test_fraction,
+    key.add(Digest::of(training_graph_version, task.split.test_fraction, task.split.keep_every_node,
                        task.split.reciprocal_together));
+  } else if (task.inductive) {
+    key.add(Digest::of(training_graph_version, data.labels, task.train_fraction, shuffle));
   }
   return key;
 }
@@ -28,8 +30,8 @@ Digest evaluation_key(const Digest& fit, const DataDigests& data, const Task& ta
   // Naming every member makes a new option a compile error here, not a stale result.
   [[maybe_unused]] const auto& [scalings, join_context, c, penalties, always_validate,
                                 pair_features, cross_validate_c, threads] = task.evaluation;
-  [[maybe_unused]] const auto& [test_fraction, reciprocal_together, reversed_negatives] =
-      task.split;
+  [[maybe_unused]] const auto& [test_fraction, keep_every_node, reciprocal_together,
+                                reversed_negatives] = task.split;
 
   Digest key =
       Digest::of(fit, protocol.version, cell.evaluator, cell.repeat, cell.shuffle, join(scalings),

@@ -18,7 +18,7 @@ struct DataDigests {
 /// `code` covers the plugin, its setting and its threads. A training graph follows from the whole
 /// graph, the split's options and the seed, so it need not be made to be named.
 Digest fit_key(const Digest& code, bool uses_features, const DataDigests& data, const Task& task,
-               std::uint64_t seed, int repeat);
+               std::uint64_t seed, int repeat, int shuffle);
 
 Digest evaluation_key(const Digest& fit, const DataDigests& data, const Task& task,
                       const Cell& cell, const Protocol& protocol);

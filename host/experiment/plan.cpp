@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "experiment/evaluation.hpp"
 #include "experiment/keys.hpp"
 #include "io/file.hpp"
 #include "plugin/worker.hpp"
@@ -27,12 +28,12 @@ struct Configured {
   std::string reason;
 };
 
-std::string why_not_applicable(const MethodPlan& plan, TaskKind kind,
+std::string why_not_applicable(const MethodPlan& plan, const Task& task,
                                const std::string& evaluator) {
-  if (evaluator == "decoder")
-    return plan.scores_pairs ? "" : "the method has no pair scores of its own";
-  if (kind == TaskKind::link_prediction && evaluator == "logistic" && plan.has_pair_features)
-    return "";
+  if (task.inductive && !plan.embeds_unseen) return "the method cannot embed unseen nodes";
+  if (task.kind == TaskKind::fit || asks_the_model(task, evaluator, plan)) return "";
+  if (evaluator == "decoder" && !task.dot_as_decoder)
+    return "the method has no pair scores of its own";
   return plan.node_width > 0 ? "" : "the method has no node vectors";
 }
 
@@ -54,7 +55,7 @@ class Planner {
                    .seed = experiment.seed,
                    .protocol = experiment.protocol.name,
                    .protocol_version = experiment.protocol.version,
-                   .corrected = experiment.protocol.repaired,
+                   .corrected = experiment.protocol.corrected,
                    .baseline = experiment.baseline};
     for (const TaskEntry& task : experiment.tasks) plan_.study.tasks.push_back(task.subject);
     for (const DatasetEntry& dataset : experiment.datasets)
@@ -115,7 +116,8 @@ class Planner {
   void require_splittable(std::size_t index, const Task& task, const Dataset& dataset) {
     if (task.kind == TaskKind::node_classification) {
       split_nodes(dataset.labels, task.train_fraction, 0);
-    } else if (dataset.graph.edge_count() <= quickly_split_edges) {
+    } else if (task.kind == TaskKind::link_prediction &&
+               dataset.graph.edge_count() <= quickly_split_edges) {
       inputs_.link_split(index, task, 0);
     }
   }
@@ -152,9 +154,8 @@ class Planner {
     for (const std::string& evaluator : task.evaluators) {
       cell.evaluator = evaluator;
       cell.status = setting.status;
-      cell.reason = setting.status == Status::ok
-                        ? why_not_applicable(setting.plan, task.kind, evaluator)
-                        : setting.reason;
+      cell.reason = setting.status == Status::ok ? why_not_applicable(setting.plan, task, evaluator)
+                                                 : setting.reason;
       if (cell.status == Status::ok && !cell.reason.empty()) cell.status = Status::not_applicable;
       for (cell.shuffle = 0; cell.shuffle < task.shuffles; ++cell.shuffle) {
         Cell& added = plan_.study.cells.emplace_back(cell);
@@ -168,12 +169,12 @@ class Planner {
     const Task& task = experiment_.tasks[cell.task].task;
     const MethodEntry& method = experiment_.methods[cell.method];
     const bool new_graph = experiment_.datasets[cell.dataset].source.generator != nullptr;
-    const int fit_repeat = task.refit || new_graph ? cell.repeat : 0;
+    const int fit_repeat = task.refit || task.inductive || new_graph ? cell.repeat : 0;
     const Digest code =
         Digest::of(libraries_[method.info.library], method.info.name, setting.effective,
                    setting.plan.fingerprint, setting.plan.thread_invariant ? 1 : method.threads);
-    const Digest fit =
-        fit_key(code, setting.plan.features, digests, task, experiment_.seed, fit_repeat);
+    const Digest fit = fit_key(code, setting.plan.features, digests, task, experiment_.seed,
+                               fit_repeat, cell.shuffle);
     const Digest evaluation = evaluation_key(fit, digests, task, cell, experiment_.protocol);
     cell.fit = fit.hex();
     cell.evaluation = evaluation.hex();

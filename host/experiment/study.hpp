@@ -74,6 +74,8 @@ struct FitRecord {
   GraphKind seen;
   bool saw_features = false;
   std::map<std::string, double> numbers;
+
+  double peak_megabytes() const { return double(peak_bytes) / 0x1p20; }
 };
 
 /// How an evaluation ended. If its fit gave no result, this says why.

@@ -12,6 +12,7 @@ using Texts = std::vector<std::string>;
 
 constexpr auto links = TaskKind::link_prediction;
 constexpr auto nodes = TaskKind::node_classification;
+const Texts task_names{"link-prediction", "node-classification", "fit"};
 constexpr int most_repeats = 10'000'000;
 
 /// In the order of `known`, which is the order of preference.
@@ -60,6 +61,8 @@ std::vector<Option> options_of(TaskKind kind) {
       {"c", {}, [](Task& task, Text list) { task.evaluation.c = to_ascending(list); }},
       {"test_fraction", links,
        [](Task& task, Text value) { task.split.test_fraction = to_fraction(value); }},
+      {"keep_every_node", links,
+       [](Task& task, Text value) { task.split.keep_every_node = to_boolean(value); }},
       {"reciprocal_together", links,
        [](Task& task, Text value) { task.split.reciprocal_together = to_boolean(value); }},
       {"reversed_negatives", links,
@@ -73,6 +76,7 @@ std::vector<Option> options_of(TaskKind kind) {
        [](Task& task, Text value) { task.evaluation.cross_validate_c = to_boolean(value); }},
       {"train_fraction", nodes,
        [](Task& task, Text value) { task.train_fraction = to_fraction(value); }},
+      {"inductive", nodes, [](Task& task, Text value) { task.inductive = to_boolean(value); }},
       {"shuffles", nodes, [](Task& task, Text value) { task.shuffles = to_count(value); }},
       {"refit", nodes, [](Task& task, Text value) { task.refit = to_boolean(value); }},
       {"penalty", nodes, [](Task& task, Text list) {
@@ -83,38 +87,64 @@ std::vector<Option> options_of(TaskKind kind) {
   return options;
 }
 
+/// Gurukar et al.'s protocol, with four repairs that docs/protocol.md explains.
+void standard(Task& task) {
+  if (task.kind == nodes) task.shuffles = 2;
+}
+
+/// Gurukar et al. (2022).
+void gurukar(Task& task) {
+  task.split.reciprocal_together = false;
+  task.evaluation.cross_validate_c = true;
+  if (task.kind == nodes) {
+    task.repeats = 10;
+    task.refit = false;
+  }
+}
+
+/// Lerique, Abitbol and Karsai (2020).
+void lerique(Task& task) {
+  task.repeats = 10;
+  task.features = true;
+  if (task.kind == links) {
+    task.split = {.test_fraction = 0.15, .keep_every_node = true, .reversed_negatives = 0};
+    task.evaluators = {"decoder"};
+    task.dot_as_decoder = true;
+  } else if (task.kind == nodes) {
+    task.inductive = true;
+    task.train_fraction = 0.85;
+    task.evaluation.scalings = {"raw"};
+    task.evaluation.penalties = {"l2"};
+    task.evaluation.c = {1};
+  }
+}
+
 }  // namespace
 
 TaskKind to_task_kind(std::string_view name) {
-  return to_choice(name, "task", {name_of(links), name_of(nodes)}) == name_of(links) ? links
-                                                                                     : nodes;
+  return static_cast<TaskKind>(std::ranges::find(task_names, to_choice(name, "task", task_names)) -
+                               task_names.begin());
 }
 
-std::string name_of(TaskKind kind) {
-  return kind == links ? "link-prediction" : "node-classification";
-}
+std::string name_of(TaskKind kind) { return task_names[static_cast<std::size_t>(kind)]; }
 
 std::vector<std::string> metrics_of(TaskKind kind) {
+  if (kind == TaskKind::fit) return {"fit_seconds", "peak_mb"};
   return kind == links ? Texts{"auroc", "average_precision"} : Texts{"micro_f1", "macro_f1"};
 }
 
 const Protocol& find_protocol(std::string_view name) {
-  static const Protocol protocols[] = {{"standard", 1, true}, {"gurukar", 1, false}};
+  static const Protocol protocols[] = {{"standard", 1, true, standard},
+                                       {"gurukar", 1, false, gurukar},
+                                       {"lerique", 1, true, lerique}};
   return find_named(protocols, name, "protocol");
 }
 
-Task Task::preset(const Protocol& protocol, TaskKind kind) {
-  Task task{.kind = kind, .evaluation = {.always_validate = true}};
-  if (kind == links) {
-    task.split.reciprocal_together = protocol.repaired;
-    task.evaluation.cross_validate_c = !protocol.repaired;
-  } else if (protocol.repaired) {
-    task.shuffles = 2;
-  } else {
-    task.repeats = 10;
-    task.refit = false;
-  }
-  return task;
+Task Protocol::task(TaskKind kind) const {
+  Task preset{.kind = kind};
+  if (kind == TaskKind::fit) preset.evaluators = {"none"};
+  adjust(preset);
+  return preset;
 }
 
 void Task::set(const std::string& option, const std::string& value) {

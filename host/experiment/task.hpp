@@ -12,23 +12,13 @@
 
 namespace nebench::host {
 
-enum class TaskKind { link_prediction, node_classification };
+enum class TaskKind { link_prediction, node_classification, fit };
 
 TaskKind to_task_kind(std::string_view name);
 std::string name_of(TaskKind kind);
-/// Candidates are chosen by the first.
+/// Candidates are chosen by the first. To those of `fit`, a method adds the numbers that it
+/// reports.
 std::vector<std::string> metrics_of(TaskKind kind);
-
-struct Protocol {
-  std::string name;
-  /// Part of every evaluation's key. Any change that can move a score raises it.
-  int version;
-  /// Reciprocal arcs stay together, C is not chosen on edges that the method saw, node
-  /// classification has several fits, and the verdict does not rest on tuning on test data.
-  bool repaired;
-};
-
-const Protocol& find_protocol(std::string_view name);
 
 struct Task {
   TaskKind kind = TaskKind::link_prediction;
@@ -36,23 +26,38 @@ struct Task {
   int repeats = 5;
   bool features = false;        ///< Whether methods get the node features.
   std::optional<bool> context;  ///< Whether to try [node, context]; by default, if directed.
-  EvaluationOptions evaluation;
+  EvaluationOptions evaluation{.always_validate = true};
 
   LinkSplitOptions split;
+  bool dot_as_decoder = false;  ///< For a method without pair scores of its own.
 
   int shuffles = 1;   ///< For each repeat of node classification.
   bool refit = true;  ///< If not, all repeats share one fit.
   double train_fraction = 0.5;
+  bool inductive = false;  ///< The fit does not see the test nodes.
 
   Assignments changes;  ///< From the preset.
 
-  static Task preset(const Protocol& protocol, TaskKind kind);
   /// `value` may be a list with commas. Throws InputError.
   void set(const std::string& option, const std::string& value);
   EvaluationOptions evaluation_on(const Graph& graph, int threads) const;
 };
 
 std::vector<std::string> task_option_names(TaskKind kind);
+
+/// A preset: a named bundle of options.
+struct Protocol {
+  std::string name;
+  /// Part of every evaluation's key. Any change that can move a score raises it.
+  int version;
+  /// Verdicts rest on `score` with corrections, not on `best_on_test` without.
+  bool corrected;
+  void (*adjust)(Task& task);
+
+  Task task(TaskKind kind) const;
+};
+
+const Protocol& find_protocol(std::string_view name);
 
 // Everything random follows from the experiment's seed. Repeats and shuffles count from 0.
 std::uint64_t generator_seed(std::uint64_t seed, int repeat);

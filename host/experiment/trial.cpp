@@ -49,15 +49,22 @@ class TrialRun {
   }
 
   bool needs_model(const Evaluation& evaluation) const {
-    return evaluation.evaluator == "decoder" ||
-           (task_of(evaluation).kind == TaskKind::link_prediction &&
-            evaluation.evaluator == "logistic" && trial_.plan.has_pair_features);
+    return asks_the_model(task_of(evaluation), evaluation.evaluator, trial_.plan);
+  }
+
+  NodeSplit node_split(const Evaluation& evaluation, const Dataset& dataset) const {
+    return split_nodes(
+        dataset.labels, task_of(evaluation).train_fraction,
+        node_split_seed(context_.experiment.seed, evaluation.repeat, evaluation.shuffle));
   }
 
   void obtain_embedding() {
     const bool keep_model = std::ranges::any_of(
         trial_.evaluations, [&](const Evaluation& each) { return needs_model(each); });
-    if (trial_.fitted && !keep_model && context_.cache != nullptr) {
+    const bool measures_fit = std::ranges::any_of(trial_.evaluations, [&](const Evaluation& each) {
+      return task_of(each).kind == TaskKind::fit;
+    });
+    if (trial_.fitted && !keep_model && !measures_fit && context_.cache != nullptr) {
       if (auto kept = context_.cache->load(trial_.fit_key, trial_.plan.context_width)) {
         embedding_ = std::move(*kept);
         return;
@@ -68,48 +75,71 @@ class TrialRun {
     if (context_.cache != nullptr) context_.cache->save(trial_.fit_key, embedding_);
   }
 
-  void fit() {
-    const Task& task = task_of(trial_.evaluations.front());
-    const auto dataset = context_.inputs.dataset(trial_.dataset, task, trial_.repeat);
-    const auto split = task.kind == TaskKind::link_prediction
-                           ? context_.inputs.link_split(trial_.dataset, task, trial_.repeat)
-                           : nullptr;
-    const Features kept_features =
-        split && trial_.plan.features ? dataset->features.select(split->nodes) : Features();
+  /// All that the method may see.
+  std::pair<Graph, Features> training_data() const {
+    const Evaluation& first = trial_.evaluations.front();
+    const Task& task = task_of(first);
+    const auto dataset = context_.inputs.dataset(first.dataset, task, trial_.repeat);
+    const Features none;
+    const Features& features = trial_.plan.features ? dataset->features : none;
+    if (task.kind == TaskKind::link_prediction) {
+      const auto split = context_.inputs.link_split(first.dataset, task, trial_.repeat);
+      return {split->graph, features.select(split->nodes)};
+    }
+    if (!task.inductive) return {dataset->graph, features};
+    const std::vector<Node> seen = node_split(first, *dataset).seen_of(dataset->graph.node_count());
+    return {dataset->graph.induced(seen), features.select(seen)};
+  }
 
+  void fit() {
+    const auto [graph, features] = training_data();
     const int threads = trial_.plan.thread_invariant
                             ? std::max(method_.threads, context_.free_cores())
                             : method_.threads;
     worker_.emplace(WorkerOptions{method_.limits, threads, context_.stop, context_.foreground});
     Fitted fitted = worker_->fit({.method = method_.info,
                                   .setting = trial_.setting,
-                                  .graph = split ? split->graph : dataset->graph,
-                                  .features = split ? kept_features : dataset->features,
+                                  .graph = graph,
+                                  .features = features,
                                   .seed = method_seed(context_.experiment.seed, trial_.repeat),
                                   .on_progress = context_.on_progress});
     context_.on_progress(1);
     embedding_ = std::move(fitted.embedding);
-    records_.fits[trial_.fit_key] = {
-        .seconds = fitted.seconds,
-        .cpu_seconds = fitted.cpu_seconds,
-        .peak_bytes = fitted.peak_bytes,
-        .node_width = embedding_.node.width,
-        .context_width = embedding_.context.width,
-        .zero_columns = embedding_.node.zero_columns(),
-        .seen = fitted.seen,
-        .saw_features = trial_.plan.features && dataset->features.columns > 0,
-        .numbers = std::move(fitted.numbers)};
+    records_.fits[trial_.fit_key] = {.seconds = fitted.seconds,
+                                     .cpu_seconds = fitted.cpu_seconds,
+                                     .peak_bytes = fitted.peak_bytes,
+                                     .node_width = embedding_.node.width,
+                                     .context_width = embedding_.context.width,
+                                     .zero_columns = embedding_.node.zero_columns(),
+                                     .seen = fitted.seen,
+                                     .saw_features = features.columns > 0,
+                                     .numbers = std::move(fitted.numbers)};
   }
 
   EvaluationRecord evaluate(const Evaluation& evaluation) {
     const Task& task = task_of(evaluation);
     const int threads = std::max(method_.threads, context_.free_cores());
-    if (task.kind == TaskKind::node_classification) {
-      return evaluate_nodes(
-          embedding_, *context_.inputs.dataset(evaluation.dataset, task, evaluation.repeat), task,
-          node_split_seed(context_.experiment.seed, evaluation.repeat, evaluation.shuffle),
-          threads);
+    if (task.kind == TaskKind::fit) return evaluate_fit(records_.fits.at(trial_.fit_key));
+    return task.kind == TaskKind::link_prediction ? predict_links(evaluation, threads)
+                                                  : classify_nodes(evaluation, threads);
+  }
+
+  EvaluationRecord classify_nodes(const Evaluation& evaluation, int threads) {
+    const Task& task = task_of(evaluation);
+    const auto dataset = context_.inputs.dataset(evaluation.dataset, task, evaluation.repeat);
+    const NodeSplit split = node_split(evaluation, *dataset);
+    if (!task.inductive) return evaluate_nodes(embedding_, *dataset, task, split, threads);
+
+    // The classifier learns from the vectors that the training nodes had without the test nodes.
+    Embedding all{.node = worker_->embed_unseen(dataset->graph, dataset->features)};
+    for (std::size_t row = 0; const Node node : split.seen_of(dataset->graph.node_count())) {
+      std::ranges::copy(embedding_.node[row++], all.node[node].begin());
     }
+    return evaluate_nodes(all, *dataset, task, split, threads);
+  }
+
+  EvaluationRecord predict_links(const Evaluation& evaluation, int threads) {
+    const Task& task = task_of(evaluation);
     const auto split = context_.inputs.link_split(evaluation.dataset, task, evaluation.repeat);
     if (!needs_model(evaluation))
       return evaluate_links(embedding_, *split, task, evaluation.evaluator, threads);

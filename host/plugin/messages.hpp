@@ -20,9 +20,10 @@ namespace nebench::host {
 enum class Request : std::uint8_t {
   describe,       // library path -> vector<MethodInfo>
   configure,      // method name, Setting, nb_summary, library path -> MethodPlan
-  fit,            // GraphKind, SparseRows, Features, seed -> Fitted
+  fit,            // Graph, Features, seed -> Fitted
   score_pairs,    // sources, targets -> Matrix
   pair_features,  // sources, targets -> Matrix
+  embed_unseen,   // Graph, Features -> Matrix
 };
 
 enum class Reply : std::uint8_t {
@@ -92,9 +93,22 @@ void serialize(auto& archive, Value& v) { archive(v.name, v.type, v.text); }
 void serialize(auto& archive, GraphKind& k) { archive(k.directed, k.weighted); }
 void serialize(auto& archive, MethodPlan& p) {
   archive(p.graph, p.features, p.thread_invariant, p.node_width, p.context_width, p.memory_bytes,
-          p.fingerprint, p.unused_parameters, p.scores_pairs, p.has_pair_features);
+          p.fingerprint, p.unused_parameters, p.scores_pairs, p.has_pair_features, p.embeds_unseen);
 }
 void serialize(auto& archive, SparseRows& r) { archive(r.offsets, r.indices, r.values); }
+void save(auto& archive, const Graph& graph) {
+  const nb_graph& arrays = graph.arrays();
+  archive(graph.kind(),
+          Borrowed<std::uint64_t>{{arrays.out_offsets, graph.node_count() + std::size_t{1}}},
+          Borrowed<Node>{{arrays.out_targets, graph.arc_count()}},
+          Borrowed<float>{{arrays.out_weights, graph.arc_count()}});
+}
+void load(auto& archive, Graph& graph) {
+  GraphKind kind;
+  SparseRows arcs;
+  archive(kind, arcs);
+  graph = Graph(std::move(arcs), kind);
+}
 void serialize(auto& archive, Features& f) { archive(f.columns, f.rows, f.dense); }
 void serialize(auto& archive, Matrix& m) { archive(m.count, m.width, m.values); }
 void serialize(auto& archive, Fitted& f) {

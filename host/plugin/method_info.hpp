@@ -60,6 +60,7 @@ struct MethodPlan {
   std::vector<std::string> unused_parameters;
   bool scores_pairs = false;
   bool has_pair_features = false;
+  bool embeds_unseen = false;
 };
 
 nb_summary summarise(const Graph& graph, const Features& features, int threads);

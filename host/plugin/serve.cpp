@@ -108,6 +108,8 @@ class Server {
           return reply(Reply::result, configure());
         case Request::fit:
           return fit();
+        case Request::embed_unseen:
+          return reply(Reply::result, embed_unseen());
         case Request::score_pairs:
           return reply(Reply::result,
                        for_pairs(1, table<nb_pair_scores>(NB_PAIR_SCORES)->score, "pair scores"));
@@ -162,12 +164,12 @@ class Server {
             .fingerprint = text_of(plan_.fingerprint),
             .unused_parameters = split_list(text_of(plan_.unused_parameters)),
             .scores_pairs = table<nb_pair_scores>(NB_PAIR_SCORES) != nullptr,
-            .has_pair_features = table<nb_pair_features>(NB_PAIR_FEATURES) != nullptr};
+            .has_pair_features = table<nb_pair_features>(NB_PAIR_FEATURES) != nullptr,
+            .embeds_unseen = table<nb_unseen_nodes>(NB_UNSEEN_NODES) != nullptr};
   }
 
   void fit() {
-    const auto kind = channel_.receive<GraphKind>();
-    graph_ = Graph(channel_.receive<SparseRows>(), kind);
+    graph_ = channel_.receive<Graph>();
     features_ = channel_.receive<Features>();
     feature_arrays_ = features_.arrays();
     const auto seed = channel_.receive<std::uint64_t>();
@@ -198,6 +200,20 @@ class Server {
     require_finite(node, "node vectors");
     require_finite(context, "context vectors");
     reply(Reply::result, fitted_);
+  }
+
+  Matrix embed_unseen() {
+    const auto graph = channel_.receive<Graph>();
+    const auto features = channel_.receive<Features>();
+    const nb_features arrays = features.arrays();
+    Matrix output(graph.node_count(), plan_.node_width, unwritten);
+    call_plugin([&](nb_error* error) {
+      return table<nb_unseen_nodes>(NB_UNSEEN_NODES)
+          ->embed(model_, &graph.arrays(), features.columns > 0 ? &arrays : nullptr,
+                  output.values.data(), error);
+    });
+    require_finite(output, "vectors of unseen nodes");
+    return output;
   }
 
   Matrix for_pairs(std::size_t width, decltype(nb_pair_scores::score) compute, const char* name) {

@@ -95,23 +95,18 @@ MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
 
 Fitted Worker::fit(const FitRequest& request) {
   const nb_summary data = summarise(request.graph, request.features, options_.threads);
-  const MethodPlan plan = configure(request.method, request.setting, data);
+  plan_ = configure(request.method, request.setting, data);
   const std::uint64_t limit = options_.limits.memory_bytes;
-  if (const std::uint64_t expected = expected_memory(plan, data); expected > limit) {
+  if (const std::uint64_t expected = expected_memory(plan_, data); expected > limit) {
     throw NoResult(Status::out_of_memory,
                    fmt::format("expects to need {}, over the memory limit of {}",
                                format_bytes(expected), format_bytes(limit)));
   }
 
-  const Graph graph = request.graph.reduced_to(plan.graph);
-  const nb_graph& arrays = graph.arrays();
-  const Features no_features;
-  auto fitted = connection_->call<Fitted>(
-      options_.limits.seconds, request.on_progress, Request::fit, graph.kind(),
-      Borrowed<std::uint64_t>{{arrays.out_offsets, graph.node_count() + std::size_t{1}}},
-      Borrowed<Node>{{arrays.out_targets, graph.arc_count()}},
-      Borrowed<float>{{arrays.out_weights, graph.arc_count()}},
-      plan.features ? request.features : no_features, request.seed);
+  const Graph graph = request.graph.reduced_to(plan_.graph);
+  auto fitted =
+      connection_->call<Fitted>(options_.limits.seconds, request.on_progress, Request::fit, graph,
+                                if_used(request.features), request.seed);
   fitted.seen = graph.kind();
   fitted.peak_bytes = std::max(fitted.peak_bytes, connection_->peak_bytes());
   // A peak between two of the watcher's checks counts too.
@@ -128,6 +123,16 @@ Matrix Worker::score_pairs(std::span<const Node> sources, std::span<const Node> 
 Matrix Worker::pair_features(std::span<const Node> sources, std::span<const Node> targets) {
   return connection_->call<Matrix>(options_.limits.seconds, {}, Request::pair_features,
                                    Borrowed<Node>{sources}, Borrowed<Node>{targets});
+}
+
+Matrix Worker::embed_unseen(const Graph& graph, const Features& features) {
+  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::embed_unseen,
+                                   graph.reduced_to(plan_.graph), if_used(features));
+}
+
+const Features& Worker::if_used(const Features& features) const {
+  static const Features none;
+  return plan_.features ? features : none;
 }
 
 std::string Worker::log() { return connection_ ? connection_->log() : ""; }

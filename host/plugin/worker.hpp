@@ -54,6 +54,9 @@ class Worker {
   Matrix score_pairs(std::span<const Node> sources, std::span<const Node> targets);
   Matrix pair_features(std::span<const Node> sources, std::span<const Node> targets);
 
+  /// Likewise: one row for each node of another graph.
+  Matrix embed_unseen(const Graph& graph, const Features& features);
+
   /// The last lines that the plugin printed.
   std::string log();
 
@@ -62,7 +65,10 @@ class Worker {
   /// Starts a process if there is none, or if the last one died.
   Connection& connection();
 
+  const Features& if_used(const Features& features) const;
+
   WorkerOptions options_;
+  MethodPlan plan_;  ///< Of the fit.
   std::unique_ptr<Connection> connection_;
 };
 

@@ -1,6 +1,7 @@
 #include "protocol/link_split.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include <nebench/kit/random.hpp>
 
@@ -57,7 +58,9 @@ LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::
   const Graph remainder = Graph::from_edges(graph.node_count(), kept, graph.kind());
 
   LinkSplit split;
-  split.nodes = remainder.largest_component();
+  split.nodes.resize(graph.node_count());
+  std::iota(split.nodes.begin(), split.nodes.end(), 0);
+  if (!options.keep_every_node) split.nodes = remainder.largest_component();
   split.graph = remainder.induced(split.nodes);
 
   const std::vector<Node> position = positions_in(split.nodes, graph.node_count());

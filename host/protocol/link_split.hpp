@@ -33,6 +33,7 @@ struct LinkSplit {
 
 struct LinkSplitOptions {
   double test_fraction = 0.2;
+  bool keep_every_node = false;     ///< If not, the training graph is its largest component.
   bool reciprocal_together = true;  ///< Hold out both arcs of a pair, or neither.
   double reversed_negatives = 0.1;  ///< Directed graphs: reversed training arcs, per test negative.
 };

@@ -5,8 +5,18 @@
 #include <nebench/kit/random.hpp>
 
 #include "base/error.hpp"
+#include "graph/graph.hpp"
 
 namespace nebench::host {
+
+std::vector<Node> NodeSplit::seen_of(Node node_count) const {
+  const std::vector<Node> position = positions_in(test, node_count);
+  std::vector<Node> seen;
+  for (Node node = 0; node < node_count; ++node) {
+    if (position[node] == no_node) seen.push_back(node);
+  }
+  return seen;
+}
 
 NodeSplit split_nodes(const Labels& labels, double train_fraction, std::uint64_t seed) {
   if (labels.count() < 2) {

@@ -11,6 +11,9 @@ namespace nebench::host {
 struct NodeSplit {
   std::vector<Node> train;
   std::vector<Node> test;
+
+  /// All of a graph's nodes but those of `test`, ascending: what an inductive fit sees.
+  std::vector<Node> seen_of(Node node_count) const;
 };
 
 /// Unstratified. Throws InputError if there is one class only, or too few nodes for a part.

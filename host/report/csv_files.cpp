@@ -82,14 +82,13 @@ auto cell_if(bool present, const auto& value) {
   return present ? std::optional(value()) : std::nullopt;
 }
 
-double megabytes(const FitRecord& fit) { return double(fit.peak_bytes) / 0x1p20; }
-
 void write_summary(CsvWriter csv, const Study& study, std::span<const Result> results,
                    const SweptColumns& swept) {
   csv.row(summary_columns, swept.titles());
   for (const Result& result : results) {
     const Subject& task = study.tasks[result.task];
-    for (std::size_t index = 0; const std::string& metric : metrics_of(task)) {
+    const Texts metrics = result.ok() ? names_of(result.selection.metrics) : metrics_of(task);
+    for (std::size_t index = 0; const std::string& metric : metrics) {
       const Texts identity{task.name, study.datasets[result.dataset].name,
                            study.methods[result.method].name, result.evaluator, metric};
       const auto write = [&](const auto&... middle) {
@@ -102,11 +101,13 @@ void write_summary(CsvWriter csv, const Study& study, std::span<const Result> re
         continue;
       }
       const auto& [name, score, best_on_test] = result.selection.metrics[index++];
+      const double optimistic = mean(best_on_test);
       const FitRecord& fit = *result.fit;
-      write(mean(score), standard_error(score), mean(best_on_test), score.size(),
-            result.fit_seconds, megabytes(fit), status_name(result.status), result.cpu_seconds,
-            fit.node_width, fit.zero_columns, result.settings, result.failed_settings,
-            result.setting, format_candidate(result.selection.usual.candidate), fit.seen.directed,
+      write(mean(score), standard_error(score),
+            cell_if(is_scored(task), [&] { return optimistic; }), score.size(), result.fit_seconds,
+            fit.peak_megabytes(), status_name(result.status), result.cpu_seconds, fit.node_width,
+            fit.zero_columns, result.settings, result.failed_settings, result.setting,
+            format_candidate(result.selection.usual.candidate), fit.seen.directed,
             fit.seen.weighted, fit.saw_features);
     }
   }
@@ -148,7 +149,7 @@ void write_scores(CsvWriter csv, const Study& study, const Records& records,
     }
     for (const Score& score : outcome.evaluation->scores) {
       const auto& [scaling, vectors, pair_feature, c] = score.candidate;
-      write(outcome.fit->seconds, megabytes(*outcome.fit), outcome.evaluation->dropped_edges,
+      write(outcome.fit->seconds, outcome.fit->peak_megabytes(), outcome.evaluation->dropped_edges,
             scaling, vectors, pair_feature, c, score.classifier, score.metric, score.test,
             score.validation, score.half(0), score.half(1));
     }

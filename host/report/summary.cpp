@@ -1,6 +1,7 @@
 #include "report/summary.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "experiment/task.hpp"
 
@@ -26,6 +27,22 @@ SettingScores scores_of(const SettingCells& cells, const Records& records) {
   for (const Cell* cell : cells)
     scores[cell->repeat].push_back(&records.evaluations.at(cell->evaluation).scores);
   return scores;
+}
+
+/// The task's own metrics, and then any others that all of the scores have.
+std::vector<std::string> metrics_in(const Subject& task,
+                                    const std::vector<SettingScores>& settings) {
+  std::vector<std::string> metrics = metrics_of(task);
+  for (const Score& score : *settings.front().front().front()) {
+    const auto has_it = [&](const Scores* scores) {
+      return std::ranges::count(*scores, score.metric, &Score::metric) > 0;
+    };
+    if (std::ranges::count(metrics, score.metric) == 0 &&
+        std::ranges::all_of(settings | std::views::join | std::views::join, has_it)) {
+      metrics.push_back(score.metric);
+    }
+  }
+  return metrics;
 }
 
 void describe_chosen(const SettingCells& cells, const Records& records, Result& result) {
@@ -66,7 +83,7 @@ Result summarise(const std::vector<SettingCells>& settings, const Study& study,
   if (result.failed_settings == 0) result.message.clear();
   result.status = Status::ok;
   result.settings = eligible.size();
-  result.selection = select(scores, metrics_of(study.tasks[first.task]));
+  result.selection = select(scores, metrics_in(study.tasks[first.task], scores));
   describe_chosen(*eligible[result.selection.usual.setting], records, result);
   return result;
 }
@@ -121,5 +138,7 @@ std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Resul
 std::vector<std::string> metrics_of(const Subject& task) {
   return metrics_of(to_task_kind(task.family));
 }
+
+bool is_scored(const Subject& task) { return to_task_kind(task.family) != TaskKind::fit; }
 
 }  // namespace nebench::host

@@ -46,5 +46,7 @@ std::vector<Result> summarise(const Study& study, const Records& records);
 std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Result> results);
 
 std::vector<std::string> metrics_of(const Subject& task);
+/// Whether the task has test data, and so verdicts. `fit` only measures.
+bool is_scored(const Subject& task);
 
 }  // namespace nebench::host

@@ -185,6 +185,24 @@ std::string format_verdicts(const Study& study, const Board& board, Results resu
   return text;
 }
 
+/// For the task `fit`: the mean of every number, with a row for each dataset and method.
+std::string format_measurements(const Study& study, Results results) {
+  TextRows rows{{"dataset", "method"}};
+  for (const Result& result : results) {
+    std::vector row{study.datasets[result.dataset].label(), study.methods[result.method].label()};
+    if (!result.ok()) row.emplace_back(status_name(result.status));
+    for (const Selection::Metric& metric : result.selection.metrics) {
+      const auto column =
+          std::size_t(std::find(rows[0].begin() + 2, rows[0].end(), metric.name) - rows[0].begin());
+      if (column == rows[0].size()) rows[0].push_back(metric.name);
+      row.resize(rows[0].size());
+      row[column] = fmt::format("{:.4g}", mean(metric.score));
+    }
+    rows.push_back(std::move(row));
+  }
+  return format_table(rows, 2, "  ");
+}
+
 std::string shell_word(const std::string& text) {
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
@@ -215,6 +233,11 @@ std::string format_report(const Study& study, std::span<const Result> results) {
             "correction.");
   for (const Results group : by_task_and_evaluator(results)) {
     const Subject& task = study.tasks[group.front().task];
+    if (!is_scored(task)) {
+      text += fmt::format("\n== {}, means over the repeats\n\n{}", task.label(),
+                          format_measurements(study, group));
+      continue;
+    }
     const std::string metric = metrics_of(task).front();
     text += fmt::format("\n== {}, {}, {}{}\n", task.label(), group.front().evaluator, metric,
                         task.provenance.empty() ? "" : fmt::format(" ({})", task.provenance));

@@ -93,6 +93,7 @@ std::size_t baseline_of(const Study& study, std::size_t method) {
 }
 
 std::vector<Comparison> compare(const Study& study, std::span<const Result> results) {
+  if (!is_scored(study.tasks[results.front().task])) return {};
   std::map<std::size_t, std::map<std::size_t, const Result*>> finished;  // By method, then dataset.
   for (const Result& result : results) {
     if (result.ok()) finished[result.method][result.dataset] = &result;

@@ -1,0 +1,35 @@
+# Short ways to the usual jobs. CMake does the building; see docs/development.md.
+
+BUILD ?= build
+CMAKE_FLAGS ?=
+NEBENCH = $(BUILD)/bin/nebench
+
+.PHONY: all demo test bench lint format clean
+
+all: $(BUILD)/build.ninja
+	cmake --build $(BUILD) --target nebench plugins
+
+demo: all
+	$(NEBENCH) run experiments/quickstart.yaml --out $(BUILD)/quickstart
+
+test: $(BUILD)/build.ninja
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc)
+
+bench: all
+	scripts/install-packages python
+	PYTHONPATH=tests python3 -B -m bench --build $(BUILD) $(ROW)
+
+lint: $(BUILD)/build.ninja
+	scripts/lint $(BUILD)
+
+format:
+	scripts/lint $(BUILD) --fix-format
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/build.ninja: scripts/install-packages
+	scripts/install-packages build
+	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	@touch $@
