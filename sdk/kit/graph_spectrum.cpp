@@ -27,23 +27,78 @@ std::size_t block_width(std::size_t room, std::size_t count) {
   return 3 * width / 2 > room ? room : width;
 }
 
-void remove_trivial(const TrivialEigenvectors& trivial, View block) {
-  std::vector<double> overlaps((trivial.volumes.size() + 1) * block.width);
-  const auto overlap_of = [&](std::size_t node) {
-    return overlaps.data() + trivial.component[node] * block.width;
-  };
-  for (std::size_t node = 0; node < block.count; ++node) {
-    const double entry = trivial.entry[node];
-    double* const overlap = overlap_of(node);
-    for (std::size_t j = 0; j < block.width; ++j) overlap[j] += entry * block[node][j];
+struct Component {
+  std::vector<Node> nodes;  // In depth-first order.
+  double volume = 0;
+};
+
+/// Those that have an edge, by falling volume.
+std::vector<Component> components_of(const GraphView& graph) {
+  std::vector<Component> components;
+  std::vector<bool> seen(graph.node_count());
+  std::vector<Node> pending;
+  for (Node start = 0; start < graph.node_count(); ++start) {
+    if (seen[start] || graph.degree(start) == 0) continue;
+    Component& component = components.emplace_back();
+    for (pending = {start}; !pending.empty();) {
+      const Node node = pending.back();
+      pending.pop_back();
+      if (seen[node]) continue;
+      seen[node] = true;
+      component.nodes.push_back(node);
+      component.volume += graph.strength(node);
+      std::ranges::copy_if(graph.neighbours(node), std::back_inserter(pending),
+                           [&](Node next) { return !seen[next]; });
+    }
   }
-  for (std::size_t node = 0; node < block.count; ++node) {
-    const double entry = trivial.entry[node];
-    const double* const overlap = overlap_of(node);
-    if (trivial.component[node] == trivial.volumes.size()) std::ranges::fill(block[node], 0.0F);
-    for (std::size_t j = 0; j < block.width; ++j) block[node][j] -= float(entry * overlap[j]);
-  }
+  std::ranges::sort(components, {},
+                    [](const Component& it) { return std::pair(-it.volume, it.nodes[0]); });
+  return components;
 }
+
+/// N without its isolated nodes, and with the others in depth-first order. Neighbours are then
+/// often close in memory, which speeds up the products of a graph that outgrows the caches.
+struct Renumbered {
+  SparseMatrix matrix;
+  std::vector<Node> nodes;          // Of each row.
+  std::vector<double> trivial;      // Each row's entry in its component's trivial eigenvector.
+  std::vector<std::size_t> bounds;  // The first row of each component, and the end.
+
+  explicit Renumbered(const GraphView& graph) : bounds{0} {
+    const std::vector<double> scale = degree_powers(graph, -0.5);
+    std::vector<Node> row_of(graph.node_count());
+    for (const Component& component : components_of(graph)) {
+      for (const Node node : component.nodes) {
+        row_of[node] = Node(nodes.size());
+        nodes.push_back(node);
+        trivial.push_back(1 / (scale[node] * std::sqrt(component.volume)));
+      }
+      bounds.push_back(nodes.size());
+    }
+    for (const Node node : nodes) {
+      const float* weight = graph.weights(node).data();
+      for (const Node next : graph.neighbours(node)) {
+        matrix.add(row_of[next], scale[node] * *weight++ * scale[next]);
+      }
+      matrix.end_row();
+    }
+  }
+
+  std::size_t nontrivial_count() const { return nodes.size() - (bounds.size() - 1); }
+
+  void remove_trivial(View block) const {
+    std::vector<double> overlap;
+    for (std::size_t part = 1; part < bounds.size(); ++part) {
+      overlap.assign(block.width, 0);
+      for (std::size_t i = bounds[part - 1]; i < bounds[part]; ++i) {
+        for (std::size_t j = 0; j < block.width; ++j) overlap[j] += trivial[i] * block[i][j];
+      }
+      for (std::size_t i = bounds[part - 1]; i < bounds[part]; ++i) {
+        for (std::size_t j = 0; j < block.width; ++j) block[i][j] -= float(trivial[i] * overlap[j]);
+      }
+    }
+  }
+};
 
 /// A Chebyshev polynomial, which stays within ±1 from `low` to `high` and grows fastest outside.
 struct Filter {
@@ -98,36 +153,15 @@ double spectrum_floor(SparseView matrix, Solver solver) {
 }  // namespace
 
 TrivialEigenvectors trivial_eigenvectors(const GraphView& graph) {
-  const Node nodes = graph.node_count();
-  std::vector<Node> found_in(nodes, nodes), pending;
-  std::vector<double> volumes;
-  for (Node start = 0; start < nodes; ++start) {
-    if (found_in[start] != nodes || graph.degree(start) == 0) continue;
-    found_in[start] = Node(volumes.size());
-    volumes.push_back(0);
-    for (pending = {start}; !pending.empty();) {
-      const Node node = pending.back();
-      pending.pop_back();
-      volumes.back() += graph.strength(node);
-      for (const Node next : graph.neighbours(node)) {
-        if (std::exchange(found_in[next], found_in[start]) == nodes) pending.push_back(next);
-      }
-    }
-  }
-
-  std::vector<Node> order(volumes.size()), number(volumes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](Node found) { return std::pair(-volumes[found], found); });
-  TrivialEigenvectors trivial{.component = std::vector(nodes, Node(volumes.size())),
+  const std::vector<Component> components = components_of(graph);
+  TrivialEigenvectors trivial{.component = std::vector(graph.node_count(), Node(components.size())),
                               .entry = degree_powers(graph, 0.5)};
-  for (const Node found : order) {
-    number[found] = Node(trivial.volumes.size());
-    trivial.volumes.push_back(volumes[found]);
-  }
-  for (Node node = 0; node < nodes; ++node) {
-    if (found_in[node] == nodes) continue;
-    trivial.component[node] = number[found_in[node]];
-    trivial.entry[node] /= std::sqrt(volumes[found_in[node]]);
+  for (const Component& component : components) {
+    for (const Node node : component.nodes) {
+      trivial.component[node] = Node(trivial.volumes.size());
+      trivial.entry[node] /= std::sqrt(component.volume);
+    }
+    trivial.volumes.push_back(component.volume);
   }
   return trivial;
 }
@@ -149,28 +183,25 @@ void normalise_singular_rows(const GraphView& graph, View vectors) {
 }
 
 Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, const Solver& solver) {
-  const std::size_t nodes = graph.node_count();
-  const TrivialEigenvectors trivial = trivial_eigenvectors(graph);
-  const std::size_t room = nodes - std::ranges::count(trivial.component, trivial.volumes.size()) -
-                           trivial.volumes.size();
+  const Renumbered inner(graph);
+  const SparseView matrix = inner.matrix;
+  const std::size_t room = inner.nontrivial_count();
   count = std::min(count, room);
-  if (count == 0) return {.vectors = Matrix(nodes, 0)};
+  if (count == 0) return {.vectors = Matrix(graph.node_count(), 0)};
 
-  const std::vector<double> scale = degree_powers(graph, -0.5);
-  const ArcMatrix matrix(graph, [&](Node i, Node j, double a) { return scale[i] * a * scale[j]; });
   const std::size_t width = block_width(room, count);
   const int threads = solver.threads;
   double low = width < room ? spectrum_floor(matrix, solver) : -1;
 
   Random random(solver.seed);
-  Eigenpairs ritz{.vectors = Matrix(nodes, width)};
+  Eigenpairs ritz{.vectors = Matrix(matrix.count, width)};
   Matrix& block = ritz.vectors;
-  Matrix image(nodes, width);
+  Matrix image(matrix.count, width);
   fill_random(block, random);
   double progress = 0;
   for (int round = 0;; ++round) {
-    remove_trivial(trivial, block);
-    orthonormalise(block, random, threads, [&](View part) { remove_trivial(trivial, part); });
+    inner.remove_trivial(block);
+    orthonormalise(block, random, threads, [&](View part) { inner.remove_trivial(part); });
     solver.monitor.check();
     multiply(matrix, block, image, {.threads = threads});
     const Eigenpairs small =
@@ -207,12 +238,16 @@ Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, cons
   }
   image = {};
   ritz.values.resize(count);
-  return {std::move(ritz.values), Matrix(block.columns(0, count))};
+  Matrix vectors(graph.node_count(), count);
+  for (std::size_t row = 0; row < matrix.count; ++row) {
+    std::ranges::copy(block[row].first(count), vectors[inner.nodes[row]].begin());
+  }
+  return {std::move(ritz.values), std::move(vectors)};
 }
 
 std::size_t graph_spectrum_bytes(std::size_t nodes, std::size_t arcs, std::size_t count) {
   const std::size_t width = block_width(nodes, std::min(count, nodes));
-  return matrix_bytes(nodes, 2 * width + 32) + matrix_bytes(arcs, 1) +
+  return matrix_bytes(nodes, 2 * width + 32) + matrix_bytes(arcs, 3) +
          8 * matrix_bytes(width, width);
 }
 

@@ -25,6 +25,7 @@ struct Shape {
 
   /// `room` is the dimension of the space. One that is hardly larger than the basis is taken whole.
   static Shape of(std::size_t room, std::size_t count, std::size_t block) {
+    block = std::min(block, (count + 15) / 16 * 16);
     const std::size_t kept = count + std::max<std::size_t>(count / 4, 16);
     const std::size_t capacity = kept + std::max({count, 3 * block, std::size_t{96}});
     return capacity + block > room ? Shape{room, room, room} : Shape{block, kept, capacity};
@@ -67,7 +68,7 @@ class Lanczos {
                                       }));
       if (resolved.empty()) break;
       const std::size_t trusted = before_missed_copies(resolved, shape.block);
-      if (trusted < resolved.size()) block *= 2;
+      if (trusted < resolved.size()) block = 2 * shape.block;
       lock(ritz, trusted);
     }
     for (const std::size_t row : zero_rows_) std::ranges::fill(locked_.vectors[row], 0.0F);

@@ -46,6 +46,11 @@ class LogMatrix {
         if (bytes_ > options.cache_bytes) return;
         cache_.push_back(std::move(tile));
       }
+      // A cache that would hold only a sliver of the matrix is not worth its memory.
+      if (bytes_ / cache_.size() * tile_count_ > 16 * options.cache_bytes) {
+        cache_.clear();
+        return;
+      }
     }
     makers_.clear();
   }
