@@ -23,55 +23,95 @@ namespace {
 constexpr std::size_t batch_positions = 2560;
 constexpr unsigned noise_uses = 4;
 
-std::size_t walks_per_batch(const SkipGramOptions& options) {
-  return chunk_count(batch_positions, options.walk.length);
+/// Second-order walks cost enough to be worth keeping, if they fit in this.
+constexpr std::uint64_t most_stored_bytes = 128 << 20;
+
+/// 0 if the walks are not to be stored.
+std::uint64_t stored_bytes(std::uint64_t nodes, const WalkOptions& walk) {
+  const double bytes = double(nodes) * walk.walks * (4.0 * walk.length + 48);
+  return walk.second_order() && bytes <= most_stored_bytes ? std::uint64_t(bytes) : 0;
 }
 
-/// How often each node occurs in the walks.
-std::vector<double> count_nodes(const Walks& walks, std::size_t batch_size, const Fit& fit,
-                                const Monitor& monitor) {
-  std::vector<std::vector<double>> counts(fit.threads);
-  parallel_chunks(walks.size(), 16 * batch_size, fit.threads, [&](const Chunk& chunk) {
-    monitor.progress(double(chunk.begin) / double(walks.size()));
-    std::vector<double>& own = counts[chunk.thread];
-    own.resize(fit.graph.node_count());
-    WalkBatch batch;
-    for (std::size_t first = chunk.begin; first < chunk.end; first += batch_size) {
-      walks.generate(first, std::min(batch_size, chunk.end - first), batch);
-      for (std::size_t walk = 0; walk < batch.size(); ++walk) {
-        for (const Node node : batch[walk]) ++own[node];
-      }
+/// What the threads share.
+struct Corpus {
+  SkipGramOptions options;
+  Walks walks;
+  std::size_t batch_size;
+  std::uint64_t batches;
+  std::vector<WalkBatch> stored;
+  std::vector<double> counts;  ///< How often each node occurs.
+
+  std::optional<HuffmanTree> tree;
+  std::optional<AliasTable> noise;
+  std::vector<float> keep;  ///< Each node's chance to survive thinning; empty without it.
+  double repeats = 1;       ///< How often the likeliest output is expected in one part of a step.
+
+  Corpus(const Fit& fit, const SkipGramOptions& wanted, std::uint64_t seed, const Monitor& monitor)
+      : options(wanted),
+        walks(fit.graph, options.walk, seed),
+        batch_size(chunk_count(batch_positions, options.walk.length)),
+        batches(chunk_count(walks.size(), batch_size)) {
+    count_nodes(fit, monitor);
+    const double positions = std::accumulate(counts.begin(), counts.end(), 0.0);
+    if (options.objective == Objective::hierarchical) {
+      tree.emplace(counts);
+    } else {
+      noise = noise_table(counts);
+      // The commonest node has a smaller share of the noise than of the walks.
+      repeats +=
+          std::ranges::max(counts) / positions * std::min<int>(options.negatives, step_outputs);
     }
-  });
-  std::vector<double> total(fit.graph.node_count());
-  for (const auto& own : counts) std::ranges::transform(own, total, total.begin(), std::plus());
-  return total;
-}
+    if (options.thinning == 0) return;
+    for (const double count : counts) {
+      const double ratio = options.thinning * positions / count;
+      keep.push_back(static_cast<float>(std::sqrt(ratio) + ratio));
+    }
+  }
+
+  void generate(std::uint64_t index, WalkBatch& batch) const {
+    const std::uint64_t first = index * batch_size;
+    walks.generate(first, std::min<std::uint64_t>(batch_size, walks.size() - first), batch);
+  }
+
+  void count_nodes(const Fit& fit, const Monitor& monitor) {
+    const Node nodes = fit.graph.node_count();
+    if (stored_bytes(nodes, options.walk) > 0) stored.resize(batches);
+    std::vector<std::vector<double>> partial(fit.threads);
+    parallel_chunks(batches, 16, fit.threads, [&](const Chunk& chunk) {
+      monitor.progress(double(chunk.begin) / double(batches));
+      std::vector<double>& own = partial[chunk.thread];
+      own.resize(nodes);
+      WalkBatch batch;
+      for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
+        generate(index, batch);
+        for (std::size_t walk = 0; walk < batch.size(); ++walk) {
+          for (const Node node : batch[walk]) ++own[node];
+        }
+        if (!stored.empty()) stored[index] = batch;
+      }
+    });
+    counts.resize(nodes);
+    for (const auto& own : partial)
+      std::ranges::transform(own, counts, counts.begin(), std::plus());
+  }
+};
 
 /// Turns walks into steps, for one thread.
 class alignas(cache_line_bytes) Learner {
  public:
-  /// What the threads share.
-  struct Corpus {
-    SkipGramOptions options;
-    const Walks& walks;
-    std::optional<HuffmanTree> tree;
-    std::optional<AliasTable> noise;
-    std::vector<float> keep;  ///< Each node's chance to survive thinning; empty without it.
-    double repeats = 1;       ///< How often the likeliest output is expected in one part of a step.
-    std::uint64_t seed;
-    std::uint64_t batches_per_epoch;
-  };
-
-  explicit Learner(const Corpus& corpus) : corpus_(corpus) {}
+  Learner(const Corpus& corpus, std::uint64_t seed) : corpus_(corpus), seed_(seed) {}
 
   void learn(const SgdBatch& batch) {
     const SkipGramOptions& options = corpus_.options;
-    const std::uint64_t size = walks_per_batch(options);
-    const std::uint64_t first = batch.index % corpus_.batches_per_epoch * size;
-    const std::uint64_t epoch = batch.index / corpus_.batches_per_epoch;
-    corpus_.walks.generate(first, std::min(size, corpus_.walks.size() - first), walks_);
-    Random random(corpus_.seed, batch.index);
+    const std::uint64_t epoch = batch.index / corpus_.batches;
+    const std::uint64_t in_epoch = batch.index % corpus_.batches;
+    const std::uint64_t first = in_epoch * corpus_.batch_size;
+    if (corpus_.stored.empty()) {
+      corpus_.generate(in_epoch, walks_);
+    } else {
+      walks_ = corpus_.stored[in_epoch];
+    }
+    Random random(seed_, batch.index);
     if (corpus_.noise) noise_.emplace(*corpus_.noise, noise_uses, Random(random.bits()));
     for (std::size_t index = 0; index < walks_.size(); ++index) {
       const std::span<const Node> walk = thin(walks_[index], random);
@@ -157,6 +197,7 @@ class alignas(cache_line_bytes) Learner {
   }
 
   const Corpus& corpus_;
+  std::uint64_t seed_;
   WalkBatch walks_;
   std::optional<NoiseStream> noise_;
   std::vector<float*> inputs_;
@@ -206,7 +247,8 @@ Plan plan_skip_gram(const Summary& summary, const SkipGramOptions& options) {
           .memory_bytes =
               2 * sgd_table_bytes(summary.nodes, options.dim, summary.threads) +
               Walks::memory_bytes(summary.nodes, summary.arcs, summary.weighted, options.walk) +
-              summary.nodes * node_bytes + summary.threads * thread_bytes,
+              stored_bytes(summary.nodes, options.walk) + summary.nodes * node_bytes +
+              summary.threads * thread_bytes,
           .unused_parameters = tree ? "negatives" : ""};
 }
 
@@ -214,40 +256,16 @@ void fit_skip_gram(const Fit& fit, const SkipGramOptions& options) {
   const Node nodes = fit.graph.node_count();
   if (nodes == 0) return;
   Random seeds(fit.seed);
-  const Walks walks(fit.graph, options.walk, seeds.bits());
-  const std::size_t batch_size = walks_per_batch(options);
-  const std::vector<double> counts =
-      count_nodes(walks, batch_size, fit, fit.monitor.stage(0, 0.03));
-  const double positions = std::accumulate(counts.begin(), counts.end(), 0.0);
-
-  Learner::Corpus corpus{.options = options,
-                         .walks = walks,
-                         .seed = seeds.bits(),
-                         .batches_per_epoch = chunk_count(walks.size(), batch_size)};
-  const bool tree = options.objective == Objective::hierarchical;
-  if (tree) {
-    corpus.tree.emplace(counts);
-  } else {
-    corpus.noise = noise_table(counts);
-    // An upper bound on the commonest node's share of the noise.
-    corpus.repeats +=
-        std::ranges::max(counts) / positions * std::min<int>(options.negatives, step_outputs);
-  }
-  if (options.thinning > 0) {
-    for (const double count : counts) {
-      const double ratio = options.thinning * positions / count;
-      corpus.keep.push_back(static_cast<float>(std::sqrt(ratio) + ratio));
-    }
-  }
+  const Corpus corpus(fit, options, seeds.bits(), fit.monitor.stage(0, 0.03));
+  const std::optional<HuffmanTree>& tree = corpus.tree;
+  std::vector<Learner> learners(fit.threads, Learner(corpus, seeds.bits()));
 
   VectorTable inputs(nodes, options.dim);
   VectorTable outputs(tree ? nodes - 1 : nodes, options.dim);
   inputs.randomise(0.5 / options.dim, Random(seeds.bits()));
-  const SgdTable tables[] = {{&inputs, counts},
-                             {&outputs, tree ? corpus.tree->inner_weights() : counts}};
-  std::vector<Learner> learners(fit.threads, Learner(corpus));
-  run_sgd(tables,
-          {corpus.batches_per_epoch * options.epochs, fit.threads, fit.monitor.stage(0.03, 1)},
+  const SgdTable tables[] = {{&inputs, corpus.counts},
+                             {&outputs, tree ? tree->inner_weights() : corpus.counts}};
+  run_sgd(tables, {corpus.batches * options.epochs, fit.threads, fit.monitor.stage(0.03, 1)},
           [&](const SgdBatch& batch) { learners[batch.thread].learn(batch); });
 
   inputs.copy_to(fit.node_vectors);

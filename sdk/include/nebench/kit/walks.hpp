@@ -1,5 +1,5 @@
 // The corpus of random walks of DeepWalk and node2vec. Each walk is a function of the seed and of
-// its number, so walks are made again when needed and never stored.
+// its number, so walks can be made again rather than stored.
 #pragma once
 
 #include <cstdint>
