@@ -27,6 +27,11 @@ constexpr std::size_t block_depth = 256;
 constexpr std::size_t block_width = 256;
 constexpr std::size_t task_rows = 768;
 
+/// A small product does not repay waking threads and moving the operands to their caches.
+int threads_worth_using(std::size_t terms, int threads) {
+  return static_cast<int>(std::min<std::size_t>(threads, 1 + terms / 8'000'000));
+}
+
 /// A matrix or its transpose.
 struct Factor {
   const float* data;
@@ -157,10 +162,11 @@ void multiply(ConstView a, ConstView b, View out, const DenseProduct& options) {
     throw std::invalid_argument("the shapes in a matrix product do not agree");
   }
   const std::size_t depth = left.width;
+  const int threads = threads_worth_using(out.count * out.width * depth, options.threads);
   if (depth == 0 && !options.add) set_zero(out);
 
   if (out.count > task_rows || depth < 4 * std::max({block_depth, out.count, out.width})) {
-    parallel_chunks(out.count, task_rows, options.threads, [&](Chunk rows) {
+    parallel_chunks(out.count, task_rows, threads, [&](Chunk rows) {
       multiply_on_one_thread(left.rows(rows.begin, rows.size()), right,
                              out.rows(rows.begin, rows.size()), options.scale, options.add);
     });
@@ -170,7 +176,7 @@ void multiply(ConstView a, ConstView b, View out, const DenseProduct& options) {
   const std::size_t piece =
       hwy::RoundUpTo(std::max({depth / 64, 4 * out.count, 4 * block_depth}), block_depth);
   std::vector<Matrix> parts(chunk_count(depth, piece));
-  parallel_chunks(depth, piece, options.threads, [&](Chunk terms) {
+  parallel_chunks(depth, piece, threads, [&](Chunk terms) {
     parts[terms.index] = Matrix(out.count, out.width);
     multiply_on_one_thread(left.columns(terms.begin, piece), right.rows(terms.begin, piece),
                            parts[terms.index], 1, false);
@@ -186,6 +192,7 @@ Matrix product(ConstView a, ConstView b, const DenseProduct& options) {
 }
 
 void multiply_in_place(View a, ConstView b, int threads) {
+  threads = threads_worth_using(a.count * b.count * b.width, threads);
   std::vector<Matrix> scratch(std::max(threads, 1));
   parallel_chunks(a.count, task_rows / 2, threads, [&](Chunk chunk) {
     Matrix& buffer = scratch[chunk.thread];

@@ -201,7 +201,10 @@ Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, cons
   double progress = 0;
   for (int round = 0;; ++round) {
     inner.remove_trivial(block);
-    orthonormalise(block, random, threads, [&](View part) { inner.remove_trivial(part); });
+    orthonormalise(block, random, threads, [&](View part) {
+      solver.monitor.check();
+      inner.remove_trivial(part);
+    });
     solver.monitor.check();
     multiply(matrix, block, image, {.threads = threads});
     const Eigenpairs small =

@@ -88,6 +88,7 @@ class Lanczos {
     std::size_t coupled = 0;  // Y next is orthogonal to the columns of the basis before this one.
     const auto orthonormalise_next = [&] {
       orthonormalise(next, random_, threads, [&](View block) {
+        solver_.monitor.check();
         project_out(locked_.vectors, block, threads);
         project_out(basis_.columns(0, size), block, threads);
       });

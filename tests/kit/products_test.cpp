@@ -34,7 +34,7 @@ TEST_CASE("a dense product of any shape matches the triple loop") {
   CHECK(dense_error(1700, 270, 70, {.threads = 2}) < 1e-6);
   CHECK(dense_error(20, 270, 530, {.transpose_b = true}) < 1e-6);
   CHECK(dense_error(37, 5000, 21, {.transpose_a = true, .scale = 2, .add = true}) < 1e-6);
-  CHECK(dense_error(37, 5000, 21, {.transpose_a = true, .threads = 2}) < 1e-6);
+  CHECK(dense_error(57, 5000, 41, {.transpose_a = true, .threads = 2}) < 1e-6);
 }
 
 TEST_CASE("a dense product refuses shapes that do not agree") {
@@ -68,9 +68,9 @@ TEST_CASE("a sparse product of any width matches the dense one") {
 
 TEST_CASE("products give the same bytes at any number of threads") {
   const host::Graph graph = torus(60, 60);
-  const kit::Matrix x = Dense::random(3600, 19, 1).single();
+  const kit::Matrix x = Dense::random(3600, 90, 1).single();
   const auto compute = [&](int threads) {
-    kit::Matrix y(3600, 19);
+    kit::Matrix y(3600, 90);
     kit::multiply(kit::adjacency(graph), x, y, {.threads = threads});
     const kit::Matrix gram = kit::product(x, y, {.transpose_a = true, .threads = threads});
     return Dense(kit::product(y, gram, {.threads = threads})).values;
