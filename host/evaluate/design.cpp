@@ -24,26 +24,9 @@ std::vector<double> column_scales(const Matrix& rows, std::size_t count) {
 
 }  // namespace
 
-std::size_t Design::tile_rows() const {
+void TiledDesign::for_each_tile(int threads, const auto& body) const {
   constexpr std::size_t tile_floats = 4096;
-  return padded(tile_floats / width() + (width() > tile_floats ? 1 : 0));
-}
-
-ConstRows Design::tile(std::size_t begin, std::size_t end, Floats& scratch) const {
-  scratch.resize((end - begin) * width());
-  const Rows rows{scratch.data(), end - begin, width()};
-  for (std::size_t i = begin; i < end; ++i) {
-    if (i < count()) {
-      write_row(i, rows[i - begin].data());
-    } else {
-      std::ranges::fill(rows[i - begin], 0.0F);
-    }
-  }
-  return rows;
-}
-
-void Design::for_each_tile(int threads, const auto& body) const {
-  const std::size_t step = tile_rows();
+  const std::size_t step = padded(kit::chunk_count(tile_floats, width()));
   kit::parallel_chunks(padded(count()), chunk_rows, threads, [&](kit::Chunk chunk) {
     Floats scratch;
     for (std::size_t begin = chunk.begin; begin < chunk.end; begin += step) {
@@ -52,15 +35,17 @@ void Design::for_each_tile(int threads, const auto& body) const {
   });
 }
 
-Floats Design::margins(const float* weights, int threads) const {
-  Floats result(padded(count()));
+Matrix TiledDesign::margins(ConstRows weights, int threads) const {
+  Matrix result(weights.count, padded(count()));
   for_each_tile(threads, [&](std::size_t, std::size_t begin, ConstRows rows) {
-    dot_rows(rows, weights, &result[begin]);
+    for (std::size_t k = 0; k < weights.count; ++k) {
+      dot_rows(rows, weights[k].data(), &result[k][begin]);
+    }
   });
   return result;
 }
 
-void Design::measure(std::span<Probe* const> probes, int threads) const {
+void TiledDesign::measure(std::span<Probe* const> probes, int threads) const {
   // For each chunk and probe: the gradient, with the intercept's, and then the loss.
   const std::size_t chunks = kit::chunk_count(count(), chunk_rows);
   Matrix sums(chunks * probes.size(), width() + padding);
@@ -91,7 +76,7 @@ void Design::measure(std::span<Probe* const> probes, int threads) const {
   }
 }
 
-Floats Design::squared_norms(int threads) const {
+Floats TiledDesign::squared_norms(int threads) const {
   Floats result(padded(count()));
   for_each_tile(threads, [&](std::size_t, std::size_t begin, ConstRows rows) {
     for (std::size_t i = 0; i < rows.count; ++i) result[begin + i] = squared_norm(rows[i]);
@@ -100,7 +85,7 @@ Floats Design::squared_norms(int threads) const {
 }
 
 StoredDesign::StoredDesign(Matrix rows, std::size_t count, const std::vector<double>* scales)
-    : Design(count, scales != nullptr ? *scales : column_scales(rows, count)),
+    : TiledDesign(count, scales != nullptr ? *scales : column_scales(rows, count)),
       rows_(std::move(rows)) {
   std::vector<double> factors = this->scales();
   for (double& factor : factors) factor = factor > 0 ? 1 / factor : 0;

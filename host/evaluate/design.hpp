@@ -36,32 +36,42 @@ class Design {
   const std::vector<double>& scales() const { return scales_; }
 
   virtual void write_row(std::size_t example, float* out) const = 0;
-  /// Each row's product with `weights`, leaving out the intercept. Padded.
-  virtual Floats margins(const float* weights, int threads) const;
-  /// Completes each probe from its signs and weights, in one pass over the rows for them all.
-  virtual void measure(std::span<Probe* const> probes, int threads) const;
-  virtual Floats squared_norms(int threads) const;
-
-  /// The rows in a tile: a multiple of the padding.
-  std::size_t tile_rows() const;
+  /// For each row of `weights`, its product with every example, leaving out the intercept. Padded.
+  virtual Matrix margins(ConstRows weights, int threads) const = 0;
+  /// Completes each probe from its signs and weights.
+  virtual void measure(std::span<Probe* const> probes, int threads) const = 0;
+  /// Of each row. Padded.
+  virtual Floats squared_norms(int threads) const = 0;
 
  protected:
   Design(std::size_t count, std::vector<double> scales)
       : count_(count), scales_(std::move(scales)) {}
 
-  /// The rows from `begin` up to `end`, both padded, which may be made in `scratch`.
-  virtual ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const;
-
  private:
-  /// Calls `body(chunk index, first row, tile)`. One thread takes all tiles of a chunk, in order.
-  void for_each_tile(int threads, const auto& body) const;
-
   std::size_t count_;
   std::vector<double> scales_;
 };
 
+/// A design that is read a tile at a time. Each tile serves all classifiers while it is in cache.
+class TiledDesign : public Design {
+ public:
+  Matrix margins(ConstRows weights, int threads) const final;
+  void measure(std::span<Probe* const> probes, int threads) const final;
+  Floats squared_norms(int threads) const final;
+
+ protected:
+  using Design::Design;
+
+ private:
+  /// The rows from `begin` up to `end`, both padded, which may be made in `scratch`. Rows past the
+  /// last example are finite, but otherwise arbitrary.
+  virtual ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const = 0;
+  /// Calls `body(chunk index, first row, tile)`. One thread takes all tiles of a chunk, in order.
+  void for_each_tile(int threads, const auto& body) const;
+};
+
 /// A design that is held whole.
-class StoredDesign final : public Design {
+class StoredDesign final : public TiledDesign {
  public:
   /// `rows` must be padded both ways, with `count` rows in use. Unless `scales` are given, each
   /// column gets the power of two that brings its mean square near 1.

@@ -39,12 +39,16 @@ double normaliser(std::span<const double> values) {
   return largest > 0 ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
 }
 
-/// Numbers in the order of the classifier's probabilities. The intercept is left out, because it
-/// would round away the differences that tiny weights make.
-Floats ranking_scores(const Design& design, const Weights& weights, int threads) {
-  Floats narrowed(design.width());
-  narrow(weights, narrowed, normaliser(std::span(weights).first(design.width())));
-  return design.margins(narrowed.data(), threads);
+/// For one classifier at each C, numbers in the order of its probabilities. The intercept is left
+/// out, because it would round away the differences that tiny weights make.
+Matrix ranking_scores(const Design& design, const std::vector<std::vector<Weights>>& path,
+                      std::size_t classifier, int threads) {
+  Matrix narrowed(path.size(), design.width());
+  for (std::size_t index = 0; index < path.size(); ++index) {
+    const Weights& weights = path[index][classifier];
+    narrow(weights, narrowed[index], normaliser(std::span(weights).first(design.width())));
+  }
+  return design.margins(narrowed.rows(), threads);
 }
 
 /// The C with the best mean AUROC over folds of the training pairs; the smallest, if tied.
@@ -56,15 +60,15 @@ double cross_validate_c(const LogisticRegression& regression, const Design& desi
   const auto path =
       regression.fit(folds.training_signs(signs), {.c = options.c, .threads = options.threads});
   std::vector<double> totals(path.size());
-  kit::parallel_for(path.size(), options.threads, [&](std::size_t index, int) {
-    for (std::size_t fold = 0; fold < folds.count(); ++fold) {
-      const Floats scores = ranking_scores(design, path[index][fold], 1);
-      const auto held_out = [&](const auto& all) {
-        return std::span(all).first(folds.end(fold)).subspan(folds.begin(fold));
-      };
-      totals[index] += measure_ranking(held_out(scores), held_out(labels)).whole.auroc;
-    }
-  });
+  for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+    const Matrix scores = ranking_scores(design, path, fold, options.threads);
+    const auto held_out = [&](auto all) {
+      return all.first(folds.end(fold)).subspan(folds.begin(fold));
+    };
+    kit::parallel_for(path.size(), options.threads, [&](std::size_t index, int) {
+      totals[index] += measure_ranking(held_out(scores[index]), held_out(labels)).whole.auroc;
+    });
+  }
   return options.c[std::ranges::max_element(totals) - totals.begin()];
 }
 
@@ -80,9 +84,10 @@ void classify_pairs(Scores& scores, Candidate candidate, const Design& train, co
   }
   const auto path = regression.fit({&signs, 1}, {.c = c, .threads = options.threads});
 
+  const Matrix test_scores = ranking_scores(test, path, 0, options.threads);
   std::vector<Rankings> rankings(c.size());
   kit::parallel_for(c.size(), options.threads, [&](std::size_t index, int) {
-    rankings[index] = rank_test_pairs(ranking_scores(test, path[index][0], 1), split);
+    rankings[index] = rank_test_pairs(test_scores[index], split);
   });
   for (std::size_t index = 0; index < c.size(); ++index) {
     if (options.cross_validate_c) {
@@ -92,25 +97,6 @@ void classify_pairs(Scores& scores, Candidate candidate, const Design& train, co
       add_scores(scores, candidate, rankings[index]);
     }
   }
-}
-
-/// The same pairs with each fold's, or else all, in the order of their sources. Half of the
-/// vectors are then read in sequence, and most of those from the cache.
-LabelledPairs sorted_by_source(const LabelledPairs& pairs, std::size_t nodes, bool keep_folds) {
-  LabelledPairs sorted = pairs;
-  const Folds folds(pairs.size(), keep_folds ? Folds::usual_count : 1);
-  for (std::size_t fold = 0; fold < folds.count(); ++fold) {
-    std::vector<std::size_t> next(nodes);
-    for (std::size_t i = folds.begin(fold); i < folds.end(fold); ++i) ++next[pairs.sources[i]];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), folds.begin(fold));
-    for (std::size_t i = folds.begin(fold); i < folds.end(fold); ++i) {
-      const std::size_t place = next[pairs.sources[i]]++;
-      sorted.sources[place] = pairs.sources[i];
-      sorted.targets[place] = pairs.targets[i];
-      sorted.labels[place] = pairs.labels[i];
-    }
-  }
-  return sorted;
 }
 
 /// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
@@ -181,7 +167,8 @@ Scores evaluate_link_classifier(const Embedding& embedding, const LinkSplit& spl
                                 const EvaluationOptions& options) {
   std::vector<Node> everyone(embedding.node.count);
   std::iota(everyone.begin(), everyone.end(), 0);
-  const auto train = sorted_by_source(split.train, everyone.size(), options.cross_validate_c);
+  const Folds folds(split.train.size(), options.cross_validate_c ? Folds::usual_count : 1);
+  const LabelledPairs train = in_cache_order(split.train, everyone.size(), folds);
   Scores scores;
   for (Candidate candidate : vector_candidates(embedding, options)) {
     const StoredDesign nodes(candidate_vectors(embedding, candidate, everyone), everyone.size());

@@ -13,11 +13,9 @@
 namespace nebench::host {
 namespace {
 
-/// A fit ends when the next step promises less than this fraction of the objective.
+/// A fit ends when the next step promises less than this fraction both of the objective and of its
+/// fall from zero weights. Features that explain little hardly move it, yet must rank correctly.
 constexpr double tolerance = 1e-5;
-/// Features that explain little hardly move the objective, yet must rank as at its minimum. So the
-/// step must also promise less than this fraction of all that has been gained over zero weights.
-constexpr double gain_tolerance = 1e-4;
 /// The relative error of a loss that is summed in single precision.
 constexpr double rounding = 1e-6;
 /// On separable data of huge scale the objective falls towards 0. This much is as good as 0.
@@ -147,8 +145,8 @@ class Solver {
   /// Returns whether the step is worth taking.
   bool plan_step(Classifier& one) {
     const double value = std::max(objective(one), least_objective);
-    const double gain = std::max(one.loss_at_zero - value, 10 * rounding * value);
-    const double negligible = std::min(tolerance * value, gain_tolerance * gain);
+    const double gain = std::max(one.loss_at_zero - value, 100 * rounding * value);
+    const double negligible = tolerance * std::min(value, gain);
     one.step = model_->step(one.index, one.weights, one.gradient, negligible);
     one.length = 1;
     one.promise = -model_->penalty_slope(one.weights, one.step) -

@@ -36,13 +36,22 @@ class OneVersusRest {
   /// Predicts the labels of `nodes`, whose vectors are the design's rows, from `begin` up to `end`.
   void predict(const StoredDesign& design, std::span<const Node> nodes, std::size_t begin,
                std::size_t end, const Labels& labels, F1Tally& tally) const {
-    Floats scores(weights_.count);
-    for (std::size_t i = begin; i < end; ++i) {
-      dot_rows(weights_.rows(), design.rows()[i].data(), scores.data());
-      for (std::size_t label = 0; label < labels.count(); ++label) {
-        scores[label] += intercepts_[label];
+    // Thousands of labels do not fit the cache, so a few at a time serve a batch of nodes.
+    constexpr std::size_t batch = 16;
+    Matrix scores(batch, weights_.count);
+    for (; begin < end; begin += batch) {
+      const std::size_t count = std::min(batch, end - begin);
+      for (std::size_t first = 0; first < weights_.count; first += padding) {
+        const ConstRows some{weights_[first].data(), padding, weights_.width};
+        for (std::size_t i = 0; i < count; ++i) {
+          dot_rows(some, design.rows()[begin + i].data(), &scores[i][first]);
+        }
       }
-      tally.predict_top(std::span(scores).first(labels.count()), labels.of(nodes[i]));
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto row = scores[i].first(labels.count());
+        std::ranges::transform(row, intercepts_, row.begin(), std::plus());
+        tally.predict_top(row, labels.of(nodes[begin + i]));
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 #include "evaluate/pair_design.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <nebench/kit/parallel.hpp>
 
@@ -29,33 +30,39 @@ struct SquaredDifference {
 
 /// Column j is `Combine` of the two nodes' entries j.
 template <class Combine>
-class Elementwise final : public Design {
+class Elementwise final : public TiledDesign {
  public:
   Elementwise(const StoredDesign& nodes, const LabelledPairs& pairs)
-      : Design(pairs.size(), squares(nodes.scales())), nodes_(nodes.rows()), pairs_(pairs) {}
+      : TiledDesign(pairs.size(), squares(nodes.scales())), nodes_(nodes.rows()), pairs_(pairs) {}
 
-  void write_row(std::size_t pair, float* __restrict out) const override {
-    const float* source = nodes_[pairs_.sources[pair]].data();
-    const float* target = nodes_[pairs_.targets[pair]].data();
-    for (std::size_t block = 0; block < nodes_.width; block += padding) {
-      for (std::size_t j = 0; j < padding; ++j) {
-        out[block + j] = Combine()(source[block + j], target[block + j]);
-      }
-    }
-  }
+  void write_row(std::size_t pair, float* out) const override { write_rows(pair, 1, out); }
 
  private:
   ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const override {
-    constexpr std::size_t ahead = 6;
     scratch.resize((end - begin) * width());
-    for (std::size_t pair = begin; pair < end; ++pair) {
-      if (pair + ahead < count()) {
-        const float* next = nodes_[pairs_.targets[pair + ahead]].data();
-        for (std::size_t j = 0; j < nodes_.width; j += padding) __builtin_prefetch(next + j);
-      }
-      write_row(std::min(pair, count() - 1), &scratch[(pair - begin) * width()]);
-    }
+    write_rows(begin, std::min(end, count()) - begin, scratch.data());
     return {scratch.data(), end - begin, width()};
+  }
+
+  void write_rows(std::size_t first, std::size_t rows, float* __restrict out) const {
+    constexpr std::size_t lead = 6;  // How many pairs ahead the vectors are fetched.
+    const ConstRows nodes = nodes_;
+    const Node* sources = pairs_.sources.data();
+    const Node* targets = pairs_.targets.data();
+    for (std::size_t pair = first; pair < first + rows; ++pair, out += nodes.width) {
+      const std::size_t ahead = rows > 1 ? std::min(pair + lead, count() - 1) : pair;
+      const float* source = nodes[sources[pair]].data();
+      const float* target = nodes[targets[pair]].data();
+      const float* next_source = nodes[sources[ahead]].data();
+      const float* next_target = nodes[targets[ahead]].data();
+      for (std::size_t block = 0; block < nodes.width; block += padding) {
+        __builtin_prefetch(next_source + block);
+        __builtin_prefetch(next_target + block);
+        for (std::size_t j = 0; j < padding; ++j) {
+          out[block + j] = Combine()(source[block + j], target[block + j]);
+        }
+      }
+    }
   }
 
   ConstRows nodes_;
@@ -74,9 +81,13 @@ class Concatenation final : public Design {
     nodes_.write_row(pairs_.targets[pair], out + nodes_.width());
   }
 
-  Floats margins(const float* weights, int threads) const override {
-    return sum_of_ends(nodes_.margins(weights, threads),
-                       nodes_.margins(weights + nodes_.width(), threads));
+  Matrix margins(ConstRows weights, int threads) const override {
+    const Matrix ends = nodes_.margins({weights.data, 2 * weights.count, nodes_.width()}, threads);
+    Matrix result(weights.count, padded(count()));
+    for (std::size_t k = 0; k < weights.count; ++k) {
+      add_ends(ends[2 * k], ends[2 * k + 1], result[k]);
+    }
+    return result;
   }
 
   void measure(std::span<Probe* const> probes, int threads) const override {
@@ -85,21 +96,22 @@ class Concatenation final : public Design {
 
   Floats squared_norms(int threads) const override {
     const Floats norms = nodes_.squared_norms(threads);
-    return sum_of_ends(norms, norms);
+    Floats result(padded(count()));
+    add_ends(norms, norms, result);
+    return result;
   }
 
  private:
-  Floats sum_of_ends(const Floats& of_source, const Floats& of_target) const {
-    Floats sums(padded(count()));
+  void add_ends(std::span<const float> of_source, std::span<const float> of_target,
+                std::span<float> out) const {
     for (std::size_t pair = 0; pair < count(); ++pair) {
-      sums[pair] = of_source[pairs_.sources[pair]] + of_target[pairs_.targets[pair]];
+      out[pair] = of_source[pairs_.sources[pair]] + of_target[pairs_.targets[pair]];
     }
-    return sums;
   }
 
   void measure_one(Probe& probe, int threads) const {
     constexpr std::size_t chunk_pairs = 2048;
-    Floats slopes = margins(probe.weights.data(), threads);
+    Floats slopes = margins({probe.weights.data(), 1, width()}, threads).values;
     std::vector<LossSums> sums(kit::chunk_count(slopes.size(), chunk_pairs));
     kit::parallel_chunks(slopes.size(), chunk_pairs, threads, [&](kit::Chunk chunk) {
       sums[chunk.index] =
@@ -126,7 +138,33 @@ class Concatenation final : public Design {
   const LabelledPairs& pairs_;
 };
 
+/// A stable counting sort within each fold.
+LabelledPairs sorted_by(const LabelledPairs& pairs, const std::vector<Node>& ends, int ignored_bits,
+                        std::size_t nodes, const Folds& folds) {
+  LabelledPairs sorted = pairs;
+  for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+    std::vector<std::size_t> next((nodes >> ignored_bits) + 1);
+    for (auto i = folds.begin(fold), end = folds.end(fold); i < end; ++i) {
+      ++next[ends[i] >> ignored_bits];
+    }
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), folds.begin(fold));
+    for (auto i = folds.begin(fold), end = folds.end(fold); i < end; ++i) {
+      const std::size_t place = next[ends[i] >> ignored_bits]++;
+      sorted.sources[place] = pairs.sources[i];
+      sorted.targets[place] = pairs.targets[i];
+      sorted.labels[place] = pairs.labels[i];
+    }
+  }
+  return sorted;
+}
+
 }  // namespace
+
+LabelledPairs in_cache_order(const LabelledPairs& pairs, std::size_t nodes, const Folds& folds) {
+  constexpr int block_bits = 9;
+  const LabelledPairs by_source = sorted_by(pairs, pairs.sources, 0, nodes, folds);
+  return sorted_by(by_source, by_source.targets, block_bits, nodes, folds);
+}
 
 std::unique_ptr<Design> pair_design(std::string_view feature, const StoredDesign& nodes,
                                     const LabelledPairs& pairs) {

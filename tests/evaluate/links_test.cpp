@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <tuple>
 
 #include <doctest/doctest.h>
 
@@ -11,6 +13,7 @@
 #include "base/error.hpp"
 #include "evaluate/liblinear.hpp"
 #include "evaluate/metrics.hpp"
+#include "evaluate/pair_design.hpp"
 #include "evaluate/same_scores.hpp"
 
 using namespace nebench;
@@ -190,6 +193,28 @@ TEST_CASE("cross-validation picks the link classifier's C") {
   CHECK(chosen[0].classifier == "l2 C=100");
   CHECK(!chosen[0].candidate.c);
   CHECK(std::abs(chosen[0].test - each[2].test) < 1e-3);
+}
+
+TEST_CASE("reordering pairs for the cache leaves each in its fold, with its label") {
+  kit::Random random(1);
+  LabelledPairs pairs;
+  for (int i = 0; i < 503; ++i) {
+    pairs.sources.push_back(random.below(3000));
+    pairs.targets.push_back(random.below(3000));
+    pairs.labels.push_back(random.coin());
+  }
+  const Folds folds(pairs.size());
+  const auto contents = [&](const LabelledPairs& all) {
+    std::multiset<std::tuple<std::size_t, Node, Node, int>> items;
+    for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+      for (std::size_t i = folds.begin(fold); i < folds.end(fold); ++i) {
+        items.emplace(fold, all.sources[i], all.targets[i], all.labels[i]);
+      }
+    }
+    return items;
+  };
+  CHECK(contents(pairs).size() == pairs.size());
+  CHECK(contents(in_cache_order(pairs, 3000, folds)) == contents(pairs));
 }
 
 TEST_CASE("link scores do not depend on the number of threads") {

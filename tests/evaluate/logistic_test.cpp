@@ -98,6 +98,10 @@ TEST_CASE("the classifier reaches liblinear's objective for every C, penalty and
       for (int j = 0; j < 20; ++j) row[j] *= std::pow(10.0F, float(j % 7 - 3));
     });
   }
+  SUBCASE("so many columns that each fold is separable in its own way") {
+    features = gaussian(150, 70, 2);
+    signs = noisy_signs(features, 1);
+  }
   SUBCASE("fewer examples than columns") {
     features = gaussian(12, 40, 2);
     signs = noisy_signs(features, 1);

@@ -104,6 +104,23 @@ TEST_CASE("the node classifier chooses and scores as a grid search with liblinea
   CHECK(!scores[1].validation);
 }
 
+TEST_CASE(
+    "more labels than fit one vector, some without a training node, score as with liblinear") {
+  const Embedding embedding{gaussian(400, 37, 1)};
+  std::vector<std::vector<Label>> sets;
+  for (Node node = 0; node < 400; ++node) {
+    const auto row = embedding.node[node];
+    sets.push_back({Label(std::ranges::max_element(row) - row.begin())});
+  }
+  const Labels labels = labels_of(37, sets);
+  const NodeSplit split = split_nodes(labels, 0.2, 1);
+  const Scores scores = evaluate_node_classifier(
+      embedding, labels, split, {.scalings = {"raw"}, .c = {1}, .penalties = {"l2"}});
+  const F1Tally expected = liblinear_tally(embedding.node, labels, split, "l2", 1);
+  CHECK(std::abs(scores.at(0).test - expected.micro()) < 0.004);
+  CHECK(std::abs(scores.at(1).test - expected.macro()) < 0.004);
+}
+
 TEST_CASE("a lone candidate and classifier is not cross-validated unless asked") {
   const Embedding embedding{gaussian(100, 4, 1)};
   const Labels labels = noisy_labels(embedding.node, 3);
