@@ -1,0 +1,99 @@
+#include <nebench/kit/tape.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nebench::kit {
+
+namespace {
+
+/// A buffer that has to grow takes some slack, since sampled batches differ a little in size.
+void make_room(AlignedVector<float>& buffer, std::size_t size) {
+  if (buffer.size() >= size) return;
+  const std::size_t slack = buffer.empty() ? 0 : size / 8;
+  buffer = AlignedVector<float>();
+  buffer.resize(size + slack);
+}
+
+}  // namespace
+
+Sink Tensor::sink() const {
+  make_room(slot_->gradient, size());
+  return {{slot_->gradient.data(), count(), width(), width()},
+          std::exchange(slot_->has_gradient, true)};
+}
+
+View Tensor::gradient() const {
+  const Sink so_far = sink();
+  if (!so_far.add) set_zero(so_far.view);
+  return so_far.view;
+}
+
+void Tensor::absorb(Tensor share, float factor) const {
+  if (factor != 1 || slot_->has_gradient) return add_scaled(share.value(), factor, gradient());
+  slot_->gradient.swap(share.slot_->value);
+  slot_->has_gradient = true;
+}
+
+Tensor Tensor::on_backward(std::function<void(ConstView)> backward) const {
+  slot_->backward = std::move(backward);
+  return *this;
+}
+
+Tensor Tape::constant(std::size_t count, std::size_t width, float initial) {
+  parameters_.push_back({.tape = this, .count = count, .width = width});
+  parameters_.back().value.assign(count * width, initial);
+  return Tensor(parameters_.back());
+}
+
+Tensor Tape::uniform(std::size_t count, std::size_t width, double bound) {
+  const Tensor parameter = constant(count, width);
+  for (float& value : parameter.slot_->value) value = float(random_.uniform(-bound, bound));
+  return parameter;
+}
+
+Tensor Tape::glorot(std::size_t count, std::size_t width) {
+  return uniform(count, width, std::sqrt(6.0 / double(count + width)));
+}
+
+std::vector<Tensor> Tape::parameters() {
+  std::vector<Tensor> all;
+  all.reserve(parameters_.size());
+  for (Tensor::Slot& slot : parameters_) all.push_back(Tensor(slot));
+  return all;
+}
+
+Tensor Tape::record(std::size_t count, std::size_t width) {
+  if (used_ == recorded_.size()) recorded_.push_back({.tape = this});
+  Tensor::Slot& slot = recorded_[used_++];
+  slot.count = count;
+  slot.width = width;
+  make_room(slot.value, count * width);
+  return Tensor(slot);
+}
+
+Tensor Tape::record_scalar(double value) {
+  const Tensor out = record(1, 1);
+  *out.value().data = float(value);
+  return out;
+}
+
+void Tape::backward(Tensor loss) {
+  *loss.gradient().data = 1;
+  for (std::size_t index = used_; index-- > 0;) {
+    Tensor::Slot& slot = recorded_[index];
+    if (slot.has_gradient && slot.backward) slot.backward(Tensor(slot).gradient());
+    monitor_.check();
+  }
+}
+
+void Tape::clear() {
+  for (Tensor::Slot& slot : parameters_) slot.has_gradient = false;
+  for (Tensor::Slot& slot : recorded_) {
+    slot.has_gradient = false;
+    slot.backward = nullptr;
+  }
+  used_ = 0;
+}
+
+}  // namespace nebench::kit
