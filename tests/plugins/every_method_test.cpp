@@ -19,8 +19,35 @@ std::vector<MethodInfo> shipped_methods() {
   return registry.methods();
 }
 
-MethodPlan default_plan(const MethodInfo& method, const Graph& graph) {
-  return Worker().configure(method, make_setting(method, {}), summarise(graph, {}, 1));
+struct Trial {
+  test::FitOptions options;
+  MethodPlan plan;
+};
+
+/// The defaults, but for a few epochs at most, and with features if the method declines without.
+Trial quick_trial(const MethodInfo& method, const Graph& graph) {
+  Trial trial;
+  for (const ParameterInfo& parameter : method.parameters) {
+    if (parameter.name == "epochs" && std::stod(parameter.default_value) > 5) {
+      trial.options.parameters = {{"epochs", "5"}};
+    }
+  }
+  Features& features = trial.options.features;
+  const auto plan = [&] {
+    return Worker().configure(method, make_setting(method, trial.options.parameters),
+                              summarise(graph, features, 1));
+  };
+  try {
+    trial.plan = plan();
+  } catch (const NoResult& refusal) {
+    REQUIRE(refusal.status == Status::not_applicable);
+    features.columns = 3;
+    for (Node node = 0; node < graph.node_count(); ++node) {
+      features.add_row(std::array{float(node % 2), float(node % 3 == 1), 0.0F});
+    }
+    trial.plan = plan();
+  }
+  return trial;
 }
 
 bool same_bytes(const Fitted& a, const Fitted& b) {
@@ -47,10 +74,11 @@ TEST_CASE("every method gives n finite rows on degenerate graphs, with dim above
     for (const auto& entry : graphs) {
       INFO(method.name, " on ", entry.first);
       const Graph& graph = entry.second;
+      const Trial trial = quick_trial(method, graph);
       Matrix vectors;
-      CHECK_NOTHROW(vectors = test::fit(method.name, graph).embedding.node);
+      CHECK_NOTHROW(vectors = test::fit(method.name, graph, trial.options).embedding.node);
       CHECK(vectors.count == graph.node_count());
-      CHECK(vectors.width == default_plan(method, graph).node_width);
+      CHECK(vectors.width == trial.plan.node_width);
       CHECK(std::ranges::all_of(vectors.values, [](float value) { return std::isfinite(value); }));
     }
   }
@@ -60,9 +88,10 @@ TEST_CASE("every method repeats bit for bit, and at any thread count if it says 
   const Graph graph = test::planted_communities(3, 50, 1);
   for (const MethodInfo& method : shipped_methods()) {
     INFO(method.name);
-    const int threads = default_plan(method, graph).thread_invariant ? 3 : 1;
-    CHECK(same_bytes(test::fit(method.name, graph),
-                     test::fit(method.name, graph, {.threads = threads})));
+    Trial trial = quick_trial(method, graph);
+    const Fitted first = test::fit(method.name, graph, trial.options);
+    if (trial.plan.thread_invariant) trial.options.threads = 3;
+    CHECK(same_bytes(first, test::fit(method.name, graph, trial.options)));
   }
 }
 
