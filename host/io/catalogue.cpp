@@ -48,7 +48,7 @@ DatasetSource read_manifest(const fs::path& manifest, const fs::path& files) {
 DatasetSource graph_file(const fs::path& path) {
   const std::string file = path.filename();
   return {.name = file.substr(0, file.find('.', 1)),
-          .family = fs::weakly_canonical(fs::absolute(path)),
+          .family = fs::absolute(path).lexically_normal(),
           .edges = path};
 }
 

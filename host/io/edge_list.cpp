@@ -80,16 +80,24 @@ Layout titled_layout(const Table& table, const Row& header) {
 }
 
 Layout untitled_layout(const Table& table) {
-  // A spreadsheet's table need not start in its first column.
-  std::size_t first = 0;
-  while (std::ranges::all_of(table.sample(), [&](const Row& row) { return row[first].empty(); }))
-    ++first;
-  Layout layout{first, first + 1, {}, first + 2};
+  Layout layout;
   if (std::ranges::any_of(table.sample(),
                           [&](const Row& row) { return row.size() > layout.width; })) {
     layout.weight = layout.width++;
   }
   return layout;
+}
+
+/// Skips the rows at the top that are one cell of several words, and returns how many there are.
+std::size_t skip_title(Table& table) {
+  const auto rows = table.sample();
+  const auto body = std::ranges::find_if(rows, [](const Row& row) {
+    return row.size() > 1 || row[0].find(' ') == std::string_view::npos;
+  });
+  // Above names, "ann bo" may be an edge whose separator is amiss.
+  if (body == rows.end() || !table.number((*body)[0])) return 0;
+  table.skip_rows(body - rows.begin());
+  return body - rows.begin();
 }
 
 /// What SNAP's and KONECT's comments, or Gephi's Type column, say.
@@ -132,6 +140,18 @@ void refuse_doubtful_header(const Table& table, const RawDataset& raw) {
       table.sample().front().line, quote(names[0]), quote(names[1]));
 }
 
+/// A "header" that names a node is likelier an edge with a bad weight.
+void refuse_header_of_nodes(const Row& header, const Layout& layout, const RawDataset& raw) {
+  if (header[0].empty() || has_edge_titles(header)) return;
+  for (const std::string_view title : {header[layout.source], header[layout.target]}) {
+    if (raw.nodes.find(title) == no_node) continue;
+    refuse(
+        "line {}: this looks like a header, but {} is also a node; mend the line, or set `header: "
+        "true`",
+        header.line, quote(title));
+  }
+}
+
 }  // namespace
 
 float checked_weight(double weight) {
@@ -144,14 +164,17 @@ float checked_weight(double weight) {
 
 RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
   Table table(std::move(text));
+  if (options.columns.empty()) table.drop_blank_columns();
   const std::optional<Row> header = table.take_header(options.header, has_edge_titles);
   if (table.sample().empty()) refuse("there is a header, but no edge");
+  const std::size_t title_lines = header ? 0 : skip_title(table);
   Layout layout = !options.columns.empty() ? stated_layout(options.columns)
                   : header                 ? titled_layout(table, *header)
                                            : untitled_layout(table);
   if (!options.use_weights) layout.weight.reset();
 
   RawDataset raw{.directed = stated_direction(table, header)};
+  if (title_lines > 0) raw.notes.push_back(counted(title_lines, "line") + " of title skipped");
   if (header) {
     raw.notes.push_back(fmt::format("header on line {}", header->line));
     if (layout.weight) raw.notes.push_back("weights from " + quote((*header)[*layout.weight]));
@@ -175,6 +198,7 @@ RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
     raw.edges.push_back(edge);
   });
   if (!header && !options.header && !layout.weight) refuse_doubtful_header(table, raw);
+  if (header && !options.header) refuse_header_of_nodes(*header, layout, raw);
   return raw;
 }
 

@@ -77,6 +77,7 @@ void require_distinct(std::vector<std::string_view> labels) {
 
 void read_label_table(std::string text, const LabelOptions& options, RawDataset& raw) {
   Table table(std::move(text));
+  table.drop_blank_columns();
   if (options.communities) return read_communities(table, raw);
 
   const auto has_titles = [&](const Row& row) {

@@ -39,6 +39,14 @@ bool RowScanner::next(Row& row) {
   return !row.fields.empty();
 }
 
+std::vector<Row> RowScanner::first_rows() const {
+  constexpr std::size_t most_rows = 200;
+  RowScanner scanner = *this;
+  std::vector<Row> rows;
+  for (Row row; rows.size() < most_rows && scanner.next(row);) rows.push_back(row);
+  return rows;
+}
+
 void RowScanner::skip_padding() {
   const bool tab_separates = dialect_.separator == '\t';
   while (at_ != end_ && (*at_ == ' ' || (*at_ == '\t' && !tab_separates))) ++at_;

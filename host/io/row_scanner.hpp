@@ -33,6 +33,8 @@ class RowScanner {
 
   /// False at the end. Throws InputError for an unclosed quote or a line above 64 MiB.
   bool next(Row& row);
+  /// Up to a few hundred, without moving on.
+  std::vector<Row> first_rows() const;
 
  private:
   bool at_line_end() const { return at_ == end_ || *at_ == '\n' || *at_ == '\r'; }

@@ -4,33 +4,20 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "io/dialect.hpp"
 
 namespace nebench::host {
 namespace {
 
-constexpr std::size_t sample_rows = 200;
-constexpr std::size_t sample_fields = 20'000;
 constexpr std::size_t most_title_rows = 10;
 
 std::string checked_text(std::string text) {
   if (text.find('\0') != std::string::npos) {
     refuse("it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;
 }
-
-std::vector<Row> first_rows(RowScanner scanner) {
-  std::vector<Row> rows;
-  std::size_t fields = 0;
-  const auto enough = [&] {
-    return rows.size() >= sample_rows || (fields > sample_fields && rows.size() > most_title_rows);
-  };
-  for (Row row; !enough() && scanner.next(row); fields += row.size()) rows.push_back(row);
-  return rows;
-}
-
-bool is_number(std::string_view field) { return parse_number(field).has_value(); }
 
 std::optional<double> with_decimal_comma(std::string_view field) {
   if (field.find('.') != std::string_view::npos) return std::nullopt;
@@ -46,39 +33,9 @@ bool shows_decimal_comma(std::string_view field) {
   return field.size() - comma != 4 || field.starts_with("0,") || field.starts_with("-0,");
 }
 
-/// Whether blanks, too, separate fields in this row, as in "1 2<tab>3" or "a b 0,5".
-bool hides_fields(const Row& row, char separator) {
-  if (separator == ',') {
-    const std::string_view first = row[0];
-    const auto blanks = std::ranges::count(first, ' ');
-    return blanks >= 2 && is_number(first.substr(first.rfind(' ') + 1)) && !row[1].empty() &&
-           std::isdigit(row[1][0]) != 0;
-  }
-  return separator == '\t' && std::ranges::any_of(row.fields, [](std::string_view field) {
-           const std::size_t blank = field.find(' ');
-           return blank != std::string_view::npos && is_number(field.substr(0, blank)) &&
-                  is_number(trim(field.substr(blank)));
-         });
-}
-
-/// The first of tab, semicolon, comma and bar that splits most rows; or else blanks.
-Dialect detect_dialect(std::string_view text) {
-  std::deque<std::string> unescaped;
-  for (const char separator : {'\t', ';', ',', '|'}) {
-    const std::vector<Row> rows = first_rows(RowScanner(text, {separator}, unescaped));
-    const auto splits = [&](const Row& row) {
-      return row.size() > 1 && !row[0].ends_with('}') &&
-             row[0].find(" {'") == std::string_view::npos && !hides_fields(row, separator);
-    };
-    const auto body = std::ranges::find_if(rows, splits);  // Rows above it may be a title.
-    const auto split_rows = std::count_if(body, rows.end(), splits);
-    const bool blanks_mix_in =
-        separator == '\t' && std::any_of(body, rows.end(), [](const Row& row) {
-          return row.size() == 1 && row[0].find(' ') != std::string_view::npos;
-        });
-    if (2 * split_rows > std::ssize(rows) && !blanks_mix_in) return {separator};
-  }
-  return {};
+/// Neither a number nor a botched one.
+bool is_word(std::string_view field) {
+  return !field.empty() && field.find_first_of("0123456789+-.") != 0 && !parse_number(field);
 }
 
 std::string simplified(std::string_view title) {
@@ -106,7 +63,7 @@ Table::Table(std::string text, std::optional<Dialect> dialect)
     : text_(checked_text(std::move(text))),
       dialect_(dialect ? *dialect : detect_dialect(text_)),
       data_(text_, dialect_, unescaped_),
-      sample_(first_rows(data_)) {
+      sample_(data_.first_rows()) {
   if (sample_.empty()) refuse("it is empty");
   // The first two columns may be names, which say nothing about numbers.
   decimal_comma_ = std::ranges::any_of(sample_, [](const Row& row) {
@@ -146,17 +103,34 @@ void Table::skip_rows(std::size_t count) {
   for (Row row; count > 0; --count) data_.next(row);
 }
 
+void Table::drop_blank_columns() {
+  for (std::size_t column = std::ranges::max(sample_, {}, &Row::size).size(); column-- > 0;) {
+    const auto uses_it = [&](const Row& row) { return !row[column].empty(); };
+    if (std::ranges::none_of(sample_, uses_it)) blank_columns_.push_back(column);
+  }
+  for (Row& row : sample_) close_gaps(row);
+}
+
+bool Table::close_gaps(Row& row) const {
+  for (const std::size_t column : blank_columns_) {
+    if (!row[column].empty())
+      refuse("line {}: column {} has no title, and was empty until here", row.line, column + 1);
+    if (column < row.size()) row.fields.erase(row.fields.begin() + std::ptrdiff_t(column));
+  }
+  return true;
+}
+
 bool Table::word_heads_numbers(std::size_t row_index) const {
   RowScanner scanner = data_;
   Row row;
-  for (std::size_t index = 0; index <= row_index; ++index) scanner.next(row);
+  for (std::size_t index = 0; index <= row_index; ++index) next(scanner, row);
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < row.size(); ++column) {
-    if (!row[column].empty() && !number(row[column])) columns.push_back(column);
+    if (is_word(row[column])) columns.push_back(column);
   }
   const Row first = row;
   bool has_rows = false;
-  while (!columns.empty() && scanner.next(row)) {
+  while (!columns.empty() && next(scanner, row)) {
     if (row.fields == first.fields) continue;
     has_rows = true;
     std::erase_if(columns, [&](std::size_t column) { return !number(row[column]); });
@@ -185,6 +159,10 @@ float Table::finite_number(std::string_view field, std::string_view what) const 
   if (!std::isfinite(narrowed))
     refuse("the {} {} is not finite in single precision", what, quote(field));
   return narrowed;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 std::string escape_field(std::string_view text) {

@@ -34,11 +34,13 @@ class Table {
   std::optional<Row> take_header(std::optional<bool> stated,
                                  const std::function<bool(const Row&)>& has_titles);
   void skip_rows(std::size_t count);
+  /// Leaves out the columns that have neither a title nor a value, as a spreadsheet's spacers do.
+  void drop_blank_columns();
 
   /// Calls `visit(row)` for each row but the header, and adds its line to any InputError.
   void for_each_row(const auto& visit) const {
     RowScanner scanner = data_;
-    for (Row row; scanner.next(row);) {
+    for (Row row; next(scanner, row);) {
       if (!header_.empty() && row.fields == header_) continue;  // Files that were joined repeat it.
       try {
         visit(std::as_const(row));
@@ -54,6 +56,10 @@ class Table {
   float finite_number(std::string_view field, std::string_view what) const;
 
  private:
+  bool next(RowScanner& scanner, Row& row) const {
+    return scanner.next(row) && (blank_columns_.empty() || close_gaps(row));
+  }
+  bool close_gaps(Row& row) const;
   bool word_heads_numbers(std::size_t row_index) const;
 
   std::string text_;
@@ -63,8 +69,11 @@ class Table {
   std::vector<Row> sample_;
   std::size_t first_data_row_ = 0;
   std::vector<std::string_view> header_;
+  std::vector<std::size_t> blank_columns_;  ///< Descending.
   bool decimal_comma_ = false;
 };
+
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// `text` as a field that Table, and any CSV reader, gives back unchanged.
 std::string escape_field(std::string_view text);

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 #include <ostream>
-#include <sstream>
 
 #include "base/text.hpp"
 #include "io/file.hpp"
@@ -21,45 +20,49 @@ fs::path names_file(const fs::path& path) { return path.string() + ".names.txt";
 
 /// Whether the first line is word2vec's `rows columns`, and the second has that many columns.
 bool is_word2vec(std::string_view text) {
-  const auto take_line = [&] {
-    std::istringstream line{std::string(text.substr(0, text.find('\n')))};
-    text.remove_prefix(std::min(text.size(), line.view().size() + 1));
-    return std::vector(std::istream_iterator<std::string>(line), {});
-  };
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  const auto first = take_line();
-  if (first.size() != 2 || !parse_integer(first[0]) ||
-      parse_integer(first[1]) != std::ssize(take_line()) - 1)
+  std::deque<std::string> unused;
+  RowScanner scanner(without_byte_order_mark(text), {.literal = true}, unused);
+  Row first;
+  Row row;
+  if (!scanner.next(first) || !scanner.next(row) || first.size() != 2 || !parse_integer(first[0]) ||
+      parse_integer(first[1]) != std::ssize(row.fields) - 1) {
     return false;
+  }
+  if (first[1] != "1") return true;
   // With one column, the line might as well be a row; the count of the others settles it.
-  const std::string_view rest = trim(text);
-  return first[1] != "1" ||
-         parse_integer(first[0]) == std::ranges::count(rest, '\n') + (rest.empty() ? 1 : 2);
+  std::int64_t rows = 1;
+  while (scanner.next(row)) ++rows;
+  return parse_integer(first[0]) == rows;
 }
 
 NamedVectors read_text(std::string text) {
   const bool word2vec = is_word2vec(text);
   Table table(std::move(text), word2vec ? std::optional(Dialect{.literal = true}) : std::nullopt);
-  const Row first = table.sample().front();
-  if (word2vec) {
-    table.skip_rows(1);
-  } else {
-    table.take_header(
-        {}, [](const Row& row) { return row.size() > 1 && is_titled(row[0], node_titles); });
-  }
-  if (table.sample().empty() || table.sample().front().size() < 2)
+  table.drop_blank_columns();
+  table.skip_rows(word2vec ? 1 : 0);
+  const auto has_titles = [](const Row& row) {
+    return row.size() > 1 && find_column(row, node_titles);
+  };
+  const auto header = table.take_header(word2vec ? std::optional(false) : std::nullopt, has_titles);
+  const std::size_t node_column = header ? find_column(*header, node_titles).value_or(0) : 0;
+  // Beside a column of nodes, an untitled first one holds mere row numbers.
+  const std::size_t first = node_column > 0 && (*header)[0].empty() ? 1 : 0;
+  if (table.sample().empty() || table.sample().front().size() < first + 2)
     refuse("each line should hold a node and its values");
 
   NamedVectors named;
   Matrix& vectors = named.vectors;
-  vectors.width = table.sample().front().size() - 1;
+  const std::size_t fields = table.sample().front().size();
+  vectors.width = fields - first - 1;
   table.for_each_row([&](const Row& row) {
-    if (row.size() != vectors.width + 1)
-      refuse("there are {} values, and the first row has {}", row.size() - 1, vectors.width);
-    if (named.names.add(row[0]) != vectors.count++)
-      refuse("the node {} appears twice", quote(row[0]));
-    for (const auto field : std::span(row.fields).subspan(1))
-      vectors.values.push_back(table.finite_number(field, "value"));
+    if (row.size() != fields)
+      refuse("there are {} fields, and the first row has {}", row.size(), fields);
+    if (named.names.add(row[node_column]) != vectors.count++)
+      refuse("the node {} appears twice", quote(row[node_column]));
+    for (std::size_t column = first; column < fields; ++column) {
+      if (column != node_column)
+        vectors.values.push_back(table.finite_number(row[column], "value"));
+    }
   });
   return named;
 }

@@ -1,0 +1,66 @@
+#include "experiment/store.hpp"
+
+#include <doctest/doctest.h>
+
+#include "experiment/embedding_cache.hpp"
+#include "io/file.hpp"
+#include "support/files.hpp"
+
+using namespace nebench;
+using namespace nebench::host;
+
+TEST_CASE("the store gives back what it was given") {
+  const test::Folder folder;
+  const std::string hostile = "'); DROP TABLE scores; --";
+  const Score score{{"unit", "node", "l2", 0.1}, "auroc", 1.0 / 3, std::nullopt, {{0.25, 0.75}}};
+  {
+    Store store(folder / "out", Store::Access::write);
+    store.set_study({.name = "old", .methods = {{"gone"}, {"too"}}});
+    store.set_study({.name = hostile,
+                     .seed = 7,
+                     .methods = {{hostile, {{"b", "2"}, {"a", "1"}}}},
+                     .cells = {{.fit = "f", .evaluation = "e"}}});
+    store.add({.evaluations = {{"e", {.status = Status::crashed, .scores = {score, score}}}}});
+    store.add({.fits = {{"f", {.seconds = 1.5, .numbers = {{"loss", 2}}}}},
+               .evaluations = {{"e", {.scores = {score}}}}});
+    CHECK_REFUSED(Store(folder / "out", Store::Access::write), "another run is using");
+  }
+  Store store(folder / "out", Store::Access::read);
+  const Study study = store.study();
+  REQUIRE(study.methods.size() == 1);
+  CHECK(study.methods[0].label() == hostile + " b=2 a=1");
+  const Records records = store.results();
+  CHECK(records.fits.at("f").numbers.at("loss") == 2);
+  const EvaluationRecord& record = records.evaluations.at("e");
+  CHECK(record.status == Status::ok);
+  CHECK(record.limits.memory_bytes == Limits().memory_bytes);
+  REQUIRE(record.scores.size() == 1);
+  CHECK(record.scores[0].candidate == score.candidate);
+  CHECK(record.scores[0].test == score.test);
+  CHECK(record.scores[0].halves == score.halves);
+  CHECK(!record.scores[0].validation);
+}
+
+TEST_CASE("a store of a newer version is refused, untouched") {
+  const test::Folder folder;
+  Store(folder / "", Store::Access::write).set_study({});
+  Database(folder / "results.db", false).execute("PRAGMA user_version = 99");
+  const std::string before = read_raw(folder / "results.db");
+  CHECK_REFUSED(Store(folder / "", Store::Access::write), "format version 99");
+  CHECK(read_raw(folder / "results.db") == before);
+}
+
+TEST_CASE(
+    "the cache keeps the newest embeddings within its budget, and no file of a user's is touched") {
+  const test::Folder folder;
+  folder.write("mine.npy", std::string(5000, 'x'));
+  const auto key = [](char digit) { return std::string(32, digit); };
+  const Embedding embedding{{50, 3, 1}, {50, 2, 2}};
+  EmbeddingCache cache(folder / "", 2500);
+  for (const char digit : {'a', 'b', 'c'}) cache.save(key(digit), embedding);
+  CHECK(!cache.load(key('a'), 2));
+  CHECK(cache.load(key('b'), 2)->node.values == embedding.node.values);
+  CHECK(cache.load(key('c'), 2)->context.values == embedding.context.values);
+  CHECK(!EmbeddingCache(folder / "", 0).load(key('c'), 2));
+  CHECK(fs::exists(folder / "mine.npy"));
+}
