@@ -29,7 +29,7 @@ struct LogMatrixOptions {
   std::size_t size;
   bool symmetric = false;  ///< If so, only the lower triangle is asked for.
   /// The non-zero entries are kept up to this budget. The others are made anew for each product.
-  std::size_t cache_bytes = std::size_t{1} << 30;
+  std::size_t cache_bytes = std::size_t{768} << 20;
   int threads = 1;
   Monitor monitor;  ///< Its progress covers the filling of the cache.
 };
