@@ -1,5 +1,6 @@
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
@@ -24,8 +25,8 @@ endfunction()
 # Each uses only those above it.
 host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
 host_library(graph host_base)
-host_library(io host_graph LibArchive::LibArchive nlohmann_json::nlohmann_json OpenSSL::Crypto
-             PkgConfig::matio PkgConfig::yaml)
+host_library(io host_graph CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json
+             OpenSSL::Crypto PkgConfig::matio PkgConfig::yaml)
 host_library(protocol host_io)
 host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})

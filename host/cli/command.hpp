@@ -57,6 +57,7 @@ class Command {
   virtual ExitStatus run() = 0;
 };
 
+std::unique_ptr<Command> datasets_command();
 std::unique_ptr<Command> describe_command();
 std::unique_ptr<Command> embed_command();
 std::unique_ptr<Command> methods_command();

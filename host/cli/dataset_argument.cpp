@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "cli/progress_line.hpp"
 #include "io/catalogue.hpp"
+#include "io/pinned.hpp"
 
 namespace nebench::host {
 namespace {
@@ -47,11 +49,24 @@ Dataset DatasetArgument::load() const try {
       find_named(source_options(), option.first, "option").set(source, option.second, {});
     });
   }
+  download_missing(source);
   Dataset dataset = load_dataset(source);
   print_loaded(source.name, dataset);
   return dataset;
 } catch (const InputError& error) {
   refuse("{}{}", error.what(), hint_at_flags(error.what()));
+}
+
+void download_missing(const DatasetSource& source) {
+  for (const PinnedFile& file : source.pinned) {
+    if (fs::exists(file.path)) continue;
+    fmt::print(stderr, "downloading {}\n", file.path.string());
+    ProgressLine line;
+    download(file, [&](std::uint64_t received, std::uint64_t total) {
+      line.show(format_bytes(received),
+                total == 0 ? std::nullopt : line.seconds_left(double(received) / double(total)));
+    });
+  }
 }
 
 void print_loaded(const std::string& name, const Dataset& dataset) {

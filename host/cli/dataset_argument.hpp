@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "graph/dataset.hpp"
+#include "io/source.hpp"
 
 namespace nebench::host {
 
@@ -16,6 +16,9 @@ class DatasetArgument {
   std::string reference_;
   Assignments options_;
 };
+
+/// Downloads those of its files that are not there, and shows how that goes.
+void download_missing(const DatasetSource& source);
 
 void print_loaded(const std::string& name, const Dataset& dataset);
 

@@ -70,7 +70,7 @@ class Embed : public Command {
     std::optional<ProgressLine> line(std::in_place);
     const auto show = [&](double fraction) {
       line->show(fmt::format("{}: {:.0f}%", method.name, 100 * fraction),
-                 line->seconds() * (1 - fraction) / fraction);
+                 line->seconds_left(fraction));
     };
     Fitted fitted = worker.fit({method, setting, dataset.graph, dataset.features, seed_, show});
     line.reset();

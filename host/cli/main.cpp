@@ -35,6 +35,8 @@ class Cli11Arguments : public Arguments {
                               ->type_name(placeholder)
                               ->required(count == Count::required);
     if (count == Count::repeated) option->take_all();
+    if (count == Count::repeated && option->get_positional())
+      option->expected(0, -1)->allow_extra_args();
   }
 
   void flag(const std::string& names, const std::string& help,
@@ -61,6 +63,7 @@ int run_program(int argc, char** argv) {
       {"split", "Write a split, for a method that runs elsewhere", split_command()},
       {"score", "Evaluate an embedding from a file", score_command()},
       {"describe", "Print a dataset's counts and properties", describe_command()},
+      {"datasets", "List the catalogue, or download some of it", datasets_command()},
       {"methods", "List the methods, or one method's parameters", methods_command()},
       {"trial", "Replay one trial of an experiment in this process, for a debugger",
        trial_command()}};

@@ -20,7 +20,7 @@ ProgressLine::~ProgressLine() {
 }
 
 void ProgressLine::show(const std::string& state, std::optional<double> seconds_left) {
-  const double now = seconds();
+  const double now = stopwatch_.seconds();
   const double interval = terminal_ ? 0.2 : 5 + now / 10;
   if (now < shown_at_ + interval) return;
   shown_at_ = now;

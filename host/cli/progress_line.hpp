@@ -14,7 +14,11 @@ class ProgressLine {
   ~ProgressLine();
 
   void show(const std::string& state, std::optional<double> seconds_left);
-  double seconds() const { return stopwatch_.seconds(); }
+  /// At the pace so far.
+  std::optional<double> seconds_left(double fraction_done) const {
+    if (fraction_done <= 0) return std::nullopt;
+    return stopwatch_.seconds() * (1 - fraction_done) / fraction_done;
+  }
 
  private:
   bool terminal_;

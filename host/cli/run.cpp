@@ -77,6 +77,7 @@ class Run : public Command {
   ExitStatus run() override {
     const Experiment experiment = read_experiment(file_);
     const fs::path folder = folder_.empty() ? default_folder(experiment.name) : fs::path(folder_);
+    for (const DatasetEntry& dataset : experiment.datasets) download_missing(dataset.source);
     Inputs inputs(experiment);
     const RunPlan plan = plan_experiment(experiment, inputs, print_loaded);
     if (dry_run_) {

@@ -25,6 +25,9 @@ std::string text_if_any(const Yaml& map, const std::string& key) {
 PinnedFile read_pinned(const Yaml::Entry& entry, const fs::path& base) {
   const Yaml& details = entry.value;
   details.allow_keys({"url", "sha256", "git_blob"});
+  // A manifest from elsewhere must not get to write outside its own folder.
+  if (entry.key.find('/') != std::string::npos)
+    refuse("{}: {} is not a plain file name", entry.place, quote(entry.key));
   PinnedFile file{.path = base / entry.key,
                   .url = text_if_any(details, "url"),
                   .git_blob = text_if_any(details, "git_blob")};

@@ -123,7 +123,7 @@ fs::path file_on_disk(const fs::path& path) {
 }
 
 std::string format_of(const fs::path& path) {
-  const std::string extension = lower_case(path.extension().native());
+  std::string extension = lower_case(path.extension().native());
   for (const char* packed : {".gz", ".bz2", ".xz", ".zst", ".zip"}) {
     if (extension == packed) return format_of(path.stem());
   }

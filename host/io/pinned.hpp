@@ -1,11 +1,20 @@
+// Public files, which are known by their hashes.
 #pragma once
+
+#include <functional>
 
 #include "io/source.hpp"
 
 namespace nebench::host {
 
-/// Throws InputError unless the file is there and has an accepted hash. The message says where to
-/// get it and where to put it.
+/// Throws InputError unless the file is there and has an accepted hash.
 void check_pinned(const PinnedFile& file);
+
+/// Called with the bytes received, and the total or 0.
+using OnDownload = std::function<void(std::uint64_t received, std::uint64_t total)>;
+
+/// Puts the file in place only once all of it has arrived with an accepted hash. Honours the usual
+/// proxy variables. Throws InputError, which says how to get the file by hand.
+void download(const PinnedFile& file, const OnDownload& on_progress);
 
 }  // namespace nebench::host

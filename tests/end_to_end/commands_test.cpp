@@ -96,7 +96,7 @@ TEST_CASE("bad usage or input exits with 2, and a failed fit with 1") {
       {"nebench embed link-heuristics karate -o v.emb", "has no node vectors"},
       {"nebench describe g.txt", "(here: --directed=VALUE, --duplicates=VALUE)"},
       {"nebench score missing.emb karate", "missing.emb: there is no such file"},
-      {"NEBENCH_DATA=. nebench describe ppi", "is missing. Download it from"},
+      {"nebench datasets fetch pip", "did you mean 'ppi'"},
       {"nebench report .", "holds no results.db"}};
   for (const auto& [command, message] : cases) {
     const Output output = shell(folder, command);

@@ -223,11 +223,9 @@ TEST_CASE("vectors come back exactly from every format, joined by name") {
 TEST_CASE("a manifest's files must have one of its hashes") {
   const test::Folder folder;
   const auto with = [&](const std::string& hashes) {
-    return load(folder.write(
-        "set.yaml",
-        "edges: g.txt\nfiles:\n  g.txt: {url: 'https://example.org/g.txt', " + hashes + "}\n"));
+    return load(folder.write("set.yaml", "edges: g.txt\nfiles:\n  g.txt: {" + hashes + "}\n"));
   };
-  CHECK_REFUSED(with("sha256: 0"), "is missing. Download it from https://example.org/g.txt");
+  CHECK_REFUSED(with("sha256: 0"), "g.txt: there is no such file");
   folder.write("g.txt", "a b\n");
   CHECK_REFUSED(with("sha256: 0"), "is not the expected file");
   CHECK(edges_of(with(
