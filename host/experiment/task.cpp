@@ -13,6 +13,7 @@ using Texts = std::vector<std::string>;
 constexpr auto links = TaskKind::link_prediction;
 constexpr auto nodes = TaskKind::node_classification;
 const Texts task_names{"link-prediction", "node-classification", "fit"};
+constexpr Node fewest_nodes_for_threads = 1000;
 constexpr int most_repeats = 10'000'000;
 
 /// In the order of `known`, which is the order of preference.
@@ -158,7 +159,8 @@ void Task::set(const std::string& option, const std::string& value) {
 EvaluationOptions Task::evaluation_on(const Graph& graph, int threads) const {
   EvaluationOptions options = evaluation;
   options.join_context = context.value_or(graph.directed());
-  options.threads = threads;
+  // On a small graph, waking a thread costs more than it saves.
+  options.threads = graph.node_count() < fewest_nodes_for_threads ? 1 : threads;
   return options;
 }
 

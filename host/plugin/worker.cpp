@@ -16,6 +16,8 @@ namespace {
 /// For loading a plugin and configuring it, which should take no time at all.
 constexpr double set_up_seconds = 30;
 
+const Features no_features;
+
 }  // namespace
 
 class Worker::Connection {
@@ -106,7 +108,7 @@ Fitted Worker::fit(const FitRequest& request) {
   const Graph graph = request.graph.reduced_to(plan_.graph);
   auto fitted =
       connection_->call<Fitted>(options_.limits.seconds, request.on_progress, Request::fit, graph,
-                                if_used(request.features), request.seed);
+                                plan_.features ? request.features : no_features, request.seed);
   fitted.seen = graph.kind();
   fitted.peak_bytes = std::max(fitted.peak_bytes, connection_->peak_bytes());
   // A peak between two of the watcher's checks counts too.
@@ -127,12 +129,8 @@ Matrix Worker::pair_features(std::span<const Node> sources, std::span<const Node
 
 Matrix Worker::embed_unseen(const Graph& graph, const Features& features) {
   return connection_->call<Matrix>(options_.limits.seconds, {}, Request::embed_unseen,
-                                   graph.reduced_to(plan_.graph), if_used(features));
-}
-
-const Features& Worker::if_used(const Features& features) const {
-  static const Features none;
-  return plan_.features ? features : none;
+                                   graph.reduced_to(plan_.graph),
+                                   plan_.features ? features : no_features);
 }
 
 std::string Worker::log() { return connection_ ? connection_->log() : ""; }

@@ -65,8 +65,6 @@ class Worker {
   /// Starts a process if there is none, or if the last one died.
   Connection& connection();
 
-  const Features& if_used(const Features& features) const;
-
   WorkerOptions options_;
   MethodPlan plan_;  ///< Of the fit.
   std::unique_ptr<Connection> connection_;

@@ -43,9 +43,7 @@ TEST_CASE("names are strings") {
 }
 
 TEST_CASE("an untidy file gives the clean one's graph") {
-  check_all_give("1-2 2-3", {"1 2\n2 3\n", "2 3\r\n\r\n1 2", "1 2\r2 3\r",
-                             "\xEF\xBB\xBF"
-                             "1,2\n2,3",
+  check_all_give("1-2 2-3", {"1 2\n2 3\n", "2 3\r\n\r\n1 2", "1 2\r2 3\r", "\uFEFF1,2\n2,3",
                              " 1 , 2 ,,\n,,\n2,3,\n", "1;2\n2;3", "1|2\n2|3", "1\t2\t\n2\t3",
                              "1   2\n2\t3\n3\t2", "\"1\",\"2\"\n\"2\",\"3\"", ",1,2\n,2,3",
                              "1,,2\n2,,3", "My graph\n1\t2\n2\t3", "1 2 {}\n2 3 {}",
