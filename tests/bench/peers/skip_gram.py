@@ -74,7 +74,7 @@ def with_fastnode2vec(network: Any, threads: int, p: float, q: float) -> Fit:
 
 
 def with_grape(network: Any, _threads: int, p: float, q: float) -> Fit:
-    """It takes its threads from the environment."""
+    """Its threads come from the environment. It scores better at its own rate than at 0.025."""
     from embiggen.embedders import Node2VecSkipGramEnsmallen
     from ensmallen import Graph
 
@@ -98,7 +98,6 @@ def with_grape(network: Any, _threads: int, p: float, q: float) -> Fit:
         number_of_negative_samples=NEGATIVES,
         return_weight=1 / p,
         explore_weight=1 / q,
-        learning_rate=0.025,
         verbose=False,
     )
     return lambda: model.fit_transform(graph, return_dataframe=False).get_all_node_embedding()[0]
