@@ -12,6 +12,7 @@
 
 #include <nebench/kit/dense.hpp>
 #include <nebench/kit/extreme_values.hpp>
+#include <nebench/kit/parallel.hpp>
 
 namespace nebench::kit {
 
@@ -23,7 +24,8 @@ constexpr std::size_t column_group = 16;
 /// Spare columns widen the gap to the first eigenvalue that is left out. `room` is the dimension of
 /// the space; one that is hardly larger than the block is taken whole.
 std::size_t block_width(std::size_t room, std::size_t count) {
-  const std::size_t width = (count + count / 4 + 2 * column_group) / column_group * column_group;
+  const std::size_t least = count + std::max(count / 4, column_group);
+  const std::size_t width = chunk_count(least, column_group) * column_group;
   return 3 * width / 2 > room ? room : width;
 }
 
@@ -198,7 +200,8 @@ Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, cons
   Matrix& block = ritz.vectors;
   Matrix image(matrix.count, width);
   fill_random(block, random);
-  double progress = 0;
+  double progress = 0, best = 1;
+  int stalled_rounds = 0;
   for (int round = 0;; ++round) {
     inner.remove_trivial(block);
     orthonormalise(block, random, threads, [&](View part) {
@@ -219,12 +222,16 @@ Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, cons
     const auto done =
         std::size_t(std::ranges::find_if(residuals, [&](double norm) { return norm > limit; }) -
                     residuals.begin());
-    if (done == count || width == room) break;
+    // Rounding in a long filter can hold the residuals above the limit, which is then out of reach.
+    const double worst = std::ranges::max(residuals);
+    stalled_rounds = worst < 0.7 * best ? 0 : stalled_rounds + 1;
+    best = std::min(best, worst);
+    if (done == count || width == room || (stalled_rounds >= 3 && worst <= solver.tolerance)) break;
     if (round == solver.max_restarts) {
       throw NotConverged("subspace iteration did not converge: " + std::to_string(done) + " of " +
                          std::to_string(count) + " eigenpairs met the tolerance");
     }
-    const double excess = std::ranges::max(residuals) / limit;
+    const double excess = worst / limit;
     progress = std::max(progress, 1 - std::log(excess) / -std::log(limit));
     solver.monitor.progress(progress);
 

@@ -147,6 +147,15 @@ TEST_CASE("subspace iteration finds the dense spectrum of N without its trivial 
   }
 }
 
+TEST_CASE("subspace iteration ends where eigenvalues lie within rounding of 1") {
+  std::vector<host::Edge> edges = random_graph(600, 0.008, 1).edges();
+  kit::Random random(1);
+  for (host::Edge& edge : edges) edge.weight = float(std::pow(10, random.uniform(-8, 8)));
+  const Graph graph = Graph::from_edges(600, edges, weighted);
+  const kit::Solver solver{.max_restarts = 40};
+  check_eigenpairs(normalised_adjacency(graph), kit::nontrivial_eigenpairs(graph, 64, solver));
+}
+
 TEST_CASE("a solver that does not converge says so") {
   const Graph graph = cycle(2000);
   const kit::Operator matrix = kit::sparse_operator(kit::adjacency(graph), 1);

@@ -25,7 +25,8 @@ void normalise_singular_rows(const GraphView& graph, View vectors);
 
 /// The `count` algebraically largest eigenpairs of N apart from the trivial ones, falling; fewer if
 /// there are no more. Isolated nodes take no part, and have zero rows. Residuals are measured
-/// against the distance of the last eigenvalue from 1.
+/// against the distance of the last eigenvalue from 1, or against 1 where rounding allows no
+/// better.
 Eigenpairs nontrivial_eigenpairs(const GraphView& graph, std::size_t count, const Solver& solver);
 /// The peak memory of that.
 std::size_t graph_spectrum_bytes(std::size_t nodes, std::size_t arcs, std::size_t count);
