@@ -35,14 +35,30 @@ Node NameIndex::add(std::string_view name) {
   Slot& slot = slots_[locate(name, key)];
   if (slot.node != no_node) return slot.node;
 
-  if (name.empty()) refuse("a name is empty");
-  if (name.size() > longest_name)
-    refuse("the name {} is longer than the limit of 4 KiB", quote(name));
+  check(name);
   if (size() == max_nodes) refuse("there are more than the limit of {} names", max_nodes);
   slot = {key, size()};
   names_.emplace_back(name);
   if (2 * names_.size() > slots_.size()) grow();
   return size() - 1;
+}
+
+void NameIndex::add_ends(std::span<const std::string_view> names, std::span<Edge> edges) {
+  for (const std::string_view name : names) __builtin_prefetch(&slots_[home_of(key_of(name))]);
+  for (auto name = names.begin(); Edge& edge : edges) {
+    edge.source = add(*name++);
+    edge.target = add(*name++);
+  }
+}
+
+void NameIndex::check(std::string_view name) {
+  if (name.empty()) refuse("a name is empty");
+  if (name.size() > longest_name)
+    refuse("the name {} is longer than the limit of 4 KiB", quote(name));
+}
+
+std::size_t NameIndex::home_of(std::uint64_t key) const {
+  return kit::scramble(key) & (slots_.size() - 1);
 }
 
 std::uint64_t NameIndex::key_of(std::string_view name) {
@@ -54,7 +70,7 @@ std::uint64_t NameIndex::key_of(std::string_view name) {
 
 std::size_t NameIndex::locate(std::string_view name, std::uint64_t key) const {
   const std::size_t mask = slots_.size() - 1;
-  for (std::size_t at = kit::scramble(key) & mask;; at = (at + 1) & mask) {
+  for (std::size_t at = home_of(key);; at = (at + 1) & mask) {
     const Slot& slot = slots_[at];
     if (slot.node == no_node) return at;
     if (slot.key == key && (name.size() <= longest_key || names_[slot.node] == name)) return at;

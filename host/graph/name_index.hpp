@@ -19,6 +19,10 @@ class NameIndex {
 
   /// Throws InputError for an empty name, one above 4 KiB, or one too many.
   Node add(std::string_view name);
+  /// Sets the ends of `edges`, whose names come in pairs. Much faster than `add` on a large graph.
+  void add_ends(std::span<const std::string_view> names, std::span<Edge> edges);
+  /// Throws what `add` would for a bad name.
+  static void check(std::string_view name);
   /// no_node if absent.
   Node find(std::string_view name) const { return slots_[locate(name, key_of(name))].node; }
 
@@ -33,6 +37,7 @@ class NameIndex {
     Node node = no_node;
   };
   static std::uint64_t key_of(std::string_view name);
+  std::size_t home_of(std::uint64_t key) const;
   std::size_t locate(std::string_view name, std::uint64_t key) const;
   void grow();
 

@@ -179,6 +179,12 @@ RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
     raw.notes.push_back(fmt::format("header on line {}", header->line));
     if (layout.weight) raw.notes.push_back("weights from " + quote((*header)[*layout.weight]));
   }
+  constexpr std::size_t batch_of_names = 64;
+  std::vector<std::string_view> names;
+  const auto look_up_names = [&] {
+    raw.nodes.add_ends(names, std::span(raw.edges).last(names.size() / 2));
+    names.clear();
+  };
   table.for_each_row([&](const Row& row) {
     if (row.size() > layout.width) {
       refuse(
@@ -190,13 +196,16 @@ RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
       refuse("an edge needs two nodes, and this has {} and {}", quote(row[layout.source]),
              quote(row[layout.target]));
     }
-    Edge edge{raw.nodes.add(row[layout.source]), raw.nodes.add(row[layout.target])};
+    for (const std::size_t column : {layout.source, layout.target})
+      NameIndex::check(names.emplace_back(row[column]));
+    Edge& edge = raw.edges.emplace_back();
     if (layout.weight) {
       edge.weight = read_weight(table, row[*layout.weight]);
       raw.lines.push_back(row.line);
     }
-    raw.edges.push_back(edge);
+    if (names.size() == batch_of_names) look_up_names();
   });
+  look_up_names();
   if (!header && !options.header && !layout.weight) refuse_doubtful_header(table, raw);
   if (header && !options.header) refuse_header_of_nodes(*header, layout, raw);
   return raw;
