@@ -15,7 +15,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     add_compile_options(-maes -mpclmul) # Without these, Highway falls back to 128-bit vectors.
   endif()
 else()
-  add_compile_options(-mcpu=${NEBENCH_ARCH})
+  # Highway's NEON code needs the AES instructions, and the kernels need vectors of a known size.
+  add_compile_options(-mcpu=${NEBENCH_ARCH}+crypto+nosve)
 endif()
 
 # Never -ffast-math: the host must see a NaN, and sums must keep their order.

@@ -34,6 +34,9 @@ std::vector<std::string> worker_environment(int threads) {
       variables.emplace_back(variable);
     }
   }
+  // By default, idle OpenMP threads spin for milliseconds, which on a busy machine makes a fit on
+  // two threads many times slower than on one.
+  if (!environment_variable("GOMP_SPINCOUNT")) variables.emplace_back("GOMP_SPINCOUNT=10000");
   return variables;
 }
 
