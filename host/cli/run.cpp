@@ -66,7 +66,7 @@ class Run : public Command {
     arguments.cores("-j,--jobs", "Trials at once", jobs_);
     arguments.value("--executor", "NAME", "Where trials run: local", Arguments::Count::optional,
                     [](const std::string& name) { to_choice(name, "executor", {"local"}); });
-    arguments.toggle("--dry-run", "Check the experiment and list its trials, but write nothing",
+    arguments.toggle("--dry-run", "Check the experiment and list its trials, but run none",
                      dry_run_);
     arguments.value("--redo", "METHOD", "Run this method's trials again",
                     Arguments::Count::repeated,

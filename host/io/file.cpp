@@ -130,6 +130,17 @@ std::string format_of(const fs::path& path) {
   return extension;
 }
 
+void require_writable(const fs::path& path) {
+  if (fs::is_directory(path)) refuse("{} is a folder, not a file", path.string());
+  if (fs::exists(path) && !fs::is_regular_file(path)) return;
+  fs::path folder = fs::absolute(path).parent_path();
+  while (!fs::exists(folder)) folder = folder.parent_path();
+  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
+    refuse("cannot write {}: {} is not a folder that you may write to", path.string(),
+           folder.string());
+  }
+}
+
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   const auto write_to = [&](const fs::path& destination) {
     std::ofstream file(destination, std::ios::binary);

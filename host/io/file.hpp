@@ -23,6 +23,8 @@ fs::path file_on_disk(const fs::path& path);
 /// In lower case, and without any suffix of compression: ".csv" for "Edges.CSV.gz".
 std::string format_of(const fs::path& path);
 
+/// Throws InputError if write_file is sure to fail, so that no long job is done in vain.
+void require_writable(const fs::path& path);
 /// Puts the file in place only once all of it is written, and makes its folder if need be.
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write);
 

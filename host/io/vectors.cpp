@@ -136,6 +136,7 @@ NameIndex read_row_names(const fs::path& path, std::size_t count) {
 }
 
 void check_writable(const fs::path& path, const std::vector<std::string>& names) {
+  require_writable(path);
   const std::string format = format_of(path);
   if (format != lower_case(path.extension().native()))
     refuse("{}: vectors are not written compressed", path.string());

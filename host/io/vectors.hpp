@@ -25,7 +25,7 @@ NamedVectors read_vectors(const fs::path& path);
 /// The names in FILE.names.txt, one for each of `count` rows; without that file, their numbers.
 NameIndex read_row_names(const fs::path& path, std::size_t count);
 
-/// Throws InputError if the format of `path` cannot hold one of the names.
+/// Throws InputError if `path` cannot be written, or its format cannot hold one of the names.
 void check_writable(const fs::path& path, const std::vector<std::string>& names);
 /// Rows are sorted by name, whole numbers by their value.
 void write_vectors(const fs::path& path, const std::vector<std::string>& names,

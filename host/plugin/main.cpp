@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 
 #include "plugin/serve.hpp"
 
@@ -18,6 +19,8 @@ int main() {
   // If the host dies, so do this process and all that the method started.
   std::signal(SIGHUP, [](int) { kill(0, SIGKILL); });
   prctl(PR_SET_PDEATHSIG, SIGHUP);
+  // If the machine runs out of memory, the kernel should end a fit and not the host.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
   std::signal(SIGTERM, [](int) { request_cancellation(); });
   // What a method prints just before it crashes is what its author needs.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);

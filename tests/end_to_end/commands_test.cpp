@@ -93,6 +93,7 @@ TEST_CASE("bad usage or input exits with 2, and a failed fit with 1") {
       {"nebench embd", "did you mean 'embed'"},
       {"nebench embed degree karate", "--output is required"},
       {"nebench embed random karate -o v.emb -p dim", "not of the form NAME=VALUE"},
+      {"nebench embed degree karate -o g.txt/v.emb", "is not a folder that you may write to"},
       {"nebench embed link-heuristics karate -o v.emb", "has no node vectors"},
       {"nebench describe g.txt", "(here: --directed=VALUE, --duplicates=VALUE)"},
       {"nebench score missing.emb karate", "missing.emb: there is no such file"},
