@@ -17,7 +17,9 @@ constexpr std::size_t shortest_run = 384;
 
 /// A thin product is bound by the tile's traffic, so the tile should fit the first-level cache. A
 /// wide one is bound by packing the band, which more rows repay better.
-constexpr std::size_t tile_rows_for(std::size_t width) { return width <= 32 ? 48 : 192; }
+constexpr std::size_t tile_rows_for(std::size_t width) {
+  return width <= 32 ? 48 : width <= 128 ? 192 : 384;
+}
 
 class TiledSum {
  public:

@@ -62,6 +62,9 @@ void pack(Factor b, float* HWY_RESTRICT packed) {
     }
     return;
   }
+  if (b.column_step == 1) {
+    return copy({b.data, b.count, b.width, b.row_step}, {packed, b.count, padded, padded});
+  }
   if (padded != b.width) std::fill_n(packed, b.count * padded, 0.0F);
   for (std::size_t first = 0; first < b.count; first += 16) {
     const std::size_t end = std::min(b.count, first + 16);

@@ -8,6 +8,7 @@
 #include <nebench/kit/parallel.hpp>
 #include <nebench/method.hpp>
 
+#include "pieces.hpp"
 #include "vector_math.hpp"
 
 namespace nebench::kit {
@@ -174,7 +175,7 @@ Convolution::Convolution(const GraphView& graph)
 
 void Convolution::apply(ConstView x, Sink out, int threads) const {
   const SparseView arcs = off_diagonal_;
-  parallel_chunks(x.count, 64, x.count * x.width + arcs.offsets[x.count] < 1 << 17 ? 1 : threads,
+  parallel_chunks(x.count, 64, threads_for(x.count * x.width + arcs.offsets[x.count], threads),
                   [&](Chunk chunk) {
                     multiply({chunk.size(), arcs.offsets + chunk.begin, arcs.indices, arcs.values},
                              x, out.view.rows(chunk.begin, chunk.size()), {.keep = float(out.add)});

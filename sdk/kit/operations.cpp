@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <Eigen/Core>
+
 #include <nebench/kit/dense.hpp>
 
 #include "pieces.hpp"
@@ -11,6 +13,35 @@
 namespace nebench::kit {
 
 namespace {
+
+/// The same run of entries in any matrix of one shape, as an Eigen array.
+struct Piece {
+  Chunk entries;
+
+  Eigen::Map<Eigen::ArrayXf> operator()(View matrix) const {
+    return {matrix.data + entries.begin, Eigen::Index(entries.size())};
+  }
+  Eigen::Map<const Eigen::ArrayXf> operator()(ConstView matrix) const {
+    return {matrix.data + entries.begin, Eigen::Index(entries.size())};
+  }
+  auto operator()(Tensor tensor) const { return (*this)(tensor.value()); }
+};
+
+double total(Tensor shape, const auto& term) {
+  return sum_over_pieces(shape.value(), shape.tape().threads(),
+                         [&](Chunk run) { return term(Piece{run}); });
+}
+
+void for_pieces(ConstView shape, int threads, const auto& body) {
+  sum_over_pieces(shape, threads, [&](Chunk run) {
+    body(Piece{run});
+    return 0.0;
+  });
+}
+
+void for_pieces(Tensor shape, const auto& body) {
+  for_pieces(shape.value(), shape.tape().threads(), body);
+}
 
 void require_shapes(bool agree) {
   if (!agree) throw std::invalid_argument("the shapes of two tensors do not agree");
@@ -25,13 +56,26 @@ Tensor entrywise(Tensor a, const auto& formula) {
   return out;
 }
 
+void put(Eigen::Map<Eigen::ArrayXf> to, const auto& share, bool add) {
+  if (add) {
+    to += share;
+  } else {
+    to = share;
+  }
+}
+
 /// Adds `formula(piece)` to the gradient of `a`.
 void hand_back(Tensor a, const auto& formula) {
   const Sink sink = a.sink();
-  for_pieces(a, [&](Piece piece) {
-    if (!sink.add) piece(sink.view).setZero();
-    piece(sink.view) += formula(piece);
-  });
+  for_pieces(a, [&](Piece piece) { put(piece(sink.view), formula(piece), sink.add); });
+}
+
+/// Multiplies the gradient of `out` by `slope(piece)` and passes it to `a`, without a second
+/// matrix.
+void chain(Tensor out, Tensor a, const auto& slope) {
+  const View gradient = out.gradient();
+  for_pieces(out, [&](Piece piece) { piece(gradient) *= slope(piece); });
+  out.pass_gradient_to(a);
 }
 
 void hand_back_product(Tensor to, ConstView a, ConstView b, DenseProduct options) {
@@ -46,8 +90,31 @@ auto logistic(const auto& x) { return (1 + (-x).exp()).inverse(); }
 /// 1 where x is positive, else 0. Eigen 3.4 does not vectorise comparisons, but does this.
 auto is_positive(const auto& x) { return (x.max(0) * 0x1p126F * 0x1p24F).min(1); }
 
-Eigen::Map<const Eigen::ArrayXf> as_array(std::span<const float> row) {
-  return {row.data(), Eigen::Index(row.size())};
+template <class Scalar>
+auto as_array(std::span<Scalar> row) {
+  using Array = std::conditional_t<std::is_const_v<Scalar>, const Eigen::ArrayXf, Eigen::ArrayXf>;
+  return Eigen::Map<Array>(row.data(), Eigen::Index(row.size()));
+}
+
+void for_rows(Tensor shape, const auto& body) {
+  parallel_chunks(shape.count(), 128, threads_for(shape.size(), shape.tape().threads()),
+                  [&](Chunk rows) {
+                    for (std::size_t i = rows.begin; i < rows.end; ++i) body(i);
+                  });
+}
+
+/// a b^T for a single row b, on which a tiled product would waste nearly all of its lanes.
+Tensor times_row(Tensor a, Tensor b) {
+  const Tensor out = a.tape().record(a.count(), 1);
+  const ConstView rows = a.value();
+  const auto row = as_array(b.value()[0]);
+  for_rows(a, [&](std::size_t i) { out.value().data[i] = (as_array(rows[i]) * row).sum(); });
+  return out.on_backward([=](ConstView g) {
+    auto to_row = as_array(b.gradient()[0]);
+    for (std::size_t i = 0; i < rows.count; ++i) to_row += g.data[i] * as_array(rows[i]);
+    const Sink sink = a.sink();
+    for_rows(a, [&](std::size_t i) { put(as_array(sink.view[i]), g.data[i] * row, sink.add); });
+  });
 }
 
 /// out += factor * (the sum of the rows), in blocks that keep the rounding error small.
@@ -80,6 +147,8 @@ Tensor operator*(Tensor a, Tensor b) {
 }
 
 Tensor times_transposed(Tensor a, Tensor b) {
+  require_shapes(a.width() == b.width());
+  if (b.count() == 1) return times_row(a, b);
   const Tensor out = a.tape().record(a.count(), b.count());
   multiply(a.value(), b.value(), out.value(), {.transpose_b = true, .threads = a.tape().threads()});
   return out.on_backward([=](ConstView g) {
@@ -103,20 +172,36 @@ Tensor operator+(Tensor a, Tensor b) {
   }
   require_shapes(b.count() == 1 && b.width() == a.width());
   const Tensor out = a.tape().record(a.count(), a.width());
-  parallel_chunks(a.count(), 32, a.size() < 1 << 17 ? 1 : a.tape().threads(), [&](Chunk chunk) {
-    const View rows = out.value().rows(chunk.begin, chunk.size());
-    copy(a.value().rows(chunk.begin, chunk.size()), rows);
-    add_scaled(repeated(b.value(), a), 1, rows);
-  });
+  const View rows = a.value(), sums = out.value(), row = b.value();
+  for_rows(a, [&](std::size_t i) { as_array(sums[i]) = as_array(rows[i]) + as_array(row[0]); });
   return out.on_backward([=](ConstView g) {
-    hand_back(a, [&](Piece p) { return p(g); });
     add_row_sum(g, 1, b.gradient());
+    out.pass_gradient_to(a);
   });
 }
 
 Tensor relu(Tensor a) {
-  return entrywise(a, [&](Piece p) { return p(a).max(0); }).on_backward([=](ConstView g) {
-    hand_back(a, [&](Piece p) { return p(g) * is_positive(p(a)); });
+  const Tensor out = entrywise(a, [&](Piece p) { return p(a).max(0); });
+  return out.on_backward(
+      [=](ConstView) { chain(out, a, [&](Piece p) { return is_positive(p(out)); }); });
+}
+
+Tensor relu_of_join(Tensor a, Tensor b) {
+  require_shapes(a.count() == b.count());
+  const Tensor out = a.tape().record(a.count(), a.width() + b.width());
+  const std::pair<Tensor, std::size_t> sides[] = {{a, 0}, {b, a.width()}};
+  for (const auto& [side, first] : sides) {
+    const View from = side.value(), to = out.value().columns(first, from.width);
+    for_rows(side, [&](std::size_t i) { as_array(to[i]) = as_array(from[i]).max(0); });
+  }
+  return out.on_backward([=](ConstView g) {
+    for (const auto& [side, first] : sides) {
+      const Sink sink = side.sink();
+      const ConstView from = side.value(), share = g.columns(first, from.width);
+      for_rows(side, [&](std::size_t i) {
+        put(as_array(sink.view[i]), as_array(share[i]) * is_positive(as_array(from[i])), sink.add);
+      });
+    }
   });
 }
 
@@ -124,17 +209,21 @@ Tensor prelu(Tensor a, Tensor slope) {
   require_shapes(slope.size() == 1);
   const float leak = slope.scalar();
   const Tensor out = entrywise(a, [&](Piece p) { return p(a).max(0) + leak * p(a).min(0); });
-  return out.on_backward([=](ConstView g) {
-    hand_back(a, [&](Piece p) { return p(g) * (leak + (1 - leak) * is_positive(p(a))); });
-    *slope.gradient().data +=
-        float(sum_over_pieces(a, [&](Piece p) { return (p(g) * p(a).min(0)).sum(); }));
+  return out.on_backward([=](ConstView) {
+    const View g = out.gradient();
+    *slope.gradient().data += float(total(a, [&](Piece p) {
+      const float to_slope = (p(g) * p(a).min(0)).sum();
+      p(g) *= leak + (1 - leak) * is_positive(p(a));
+      return to_slope;
+    }));
+    out.pass_gradient_to(a);
   });
 }
 
 Tensor sigmoid(Tensor a) {
   const Tensor out = entrywise(a, [&](Piece p) { return logistic(p(a)); });
   return out.on_backward(
-      [=](ConstView g) { hand_back(a, [&](Piece p) { return p(g) * p(out) * (1 - p(out)); }); });
+      [=](ConstView) { chain(out, a, [&](Piece p) { return p(out) * (1 - p(out)); }); });
 }
 
 Tensor softmax(Tensor a) {
@@ -142,9 +231,9 @@ Tensor softmax(Tensor a) {
   const Tensor out = a.tape().record(1, a.width());
   const std::span<float> logits = a.value()[0], shares = out.value()[0];
   const float top = std::ranges::max(logits);
-  float total = 0;
-  for (std::size_t j = 0; j < a.width(); ++j) total += shares[j] = std::exp(logits[j] - top);
-  for (float& share : shares) share /= total;
+  float sum = 0;
+  for (std::size_t j = 0; j < a.width(); ++j) sum += shares[j] = std::exp(logits[j] - top);
+  for (float& share : shares) share /= sum;
   return out.on_backward([=](ConstView g) {
     const float mean = std::inner_product(shares.begin(), shares.end(), g.data, 0.0F);
     for (std::size_t j = 0; j < a.width(); ++j) a.gradient()[0][j] += shares[j] * (g[0][j] - mean);
@@ -209,14 +298,14 @@ Tensor mean_row(Tensor a) {
 }
 
 Tensor sum_of_squares(Tensor a) {
-  const double sum = sum_over_pieces(a, [&](Piece p) { return p(a).square().sum(); });
+  const double sum = total(a, [&](Piece p) { return p(a).square().sum(); });
   return a.tape().record_scalar(sum).on_backward(
       [=](ConstView g) { hand_back(a, [&](Piece p) { return 2 * *g.data * p(a); }); });
 }
 
 Tensor sum_of_softplus(Tensor a) {
-  const double sum = sum_over_pieces(
-      a, [&](Piece p) { return (p(a).max(0) + (-p(a).abs()).exp().log1p()).sum(); });
+  const double sum =
+      total(a, [&](Piece p) { return (p(a).max(0) + (-p(a).abs()).exp().log1p()).sum(); });
   return a.tape().record_scalar(sum).on_backward(
       [=](ConstView g) { hand_back(a, [&](Piece p) { return *g.data * logistic(p(a)); }); });
 }
@@ -224,7 +313,7 @@ Tensor sum_of_softplus(Tensor a) {
 void fill_normal(View out, std::uint64_t seed, int threads) {
   for_pieces(out, threads, [&](Piece piece) {
     // Box and Muller's method: a pair of uniform draws gives an entry in each half of the piece.
-    using Half = Eigen::Array<float, Eigen::Dynamic, 1, 0, Piece::most_entries / 2>;
+    using Half = Eigen::Array<float, Eigen::Dynamic, 1, 0, piece_entries / 2>;
     const auto size = Eigen::Index(piece.entries.size()), half = (size + 1) / 2;
     Half radius(half), angle(half);
     Random random(seed, piece.entries.index);
@@ -253,7 +342,7 @@ Tensor sample(Normal normal) {
 Tensor divergence_from_prior(Normal normal) {
   const Tensor mean = normal.mean, log = normal.log_deviation;
   require_shapes(same_shape(mean, log));
-  const double sum = sum_over_pieces(mean, [&](Piece p) {
+  const double sum = total(mean, [&](Piece p) {
     return (p(mean).square() + (2 * p(log)).exp() - 1 - 2 * p(log)).sum();
   });
   return mean.tape().record_scalar(sum / 2).on_backward([=](ConstView g) {

@@ -35,6 +35,12 @@ void Tensor::absorb(Tensor share, float factor) const {
   slot_->has_gradient = true;
 }
 
+void Tensor::pass_gradient_to(Tensor operand) const {
+  if (operand.slot_->has_gradient) return add_scaled(gradient(), 1, operand.gradient());
+  operand.slot_->gradient.swap(slot_->gradient);
+  operand.slot_->has_gradient = std::exchange(slot_->has_gradient, false);
+}
+
 Tensor Tensor::on_backward(std::function<void(ConstView)> backward) const {
   slot_->backward = std::move(backward);
   return *this;

@@ -5,44 +5,39 @@
 #include <limits>
 
 #include "pieces.hpp"
+#include "vector_math.hpp"
 
 namespace nebench::kit {
 
 namespace {
 
-/// Keeps the running means of a gradient that is zero from decaying into slow subnormal numbers.
-constexpr float trace = 1e-30F;
+using namespace simd;
+
+/// One step of a running mean. The trace that is added keeps a mean of zeros from decaying into the
+/// subnormal numbers, which are slow.
+HWY_INLINE Vector update_mean(float* stored, double decay, Vector next) {
+  const Vector share = hn::MulAdd(all(float(1 - decay)), next, all(1e-30F));
+  const Vector mean = hn::MulAdd(all(float(decay)), load(stored), share);
+  store(mean, stored);
+  return mean;
+}
 
 /// One parameter and what its optimiser remembers.
 class Descent {
  public:
   Descent(Tensor parameter, const Training& training) : parameter_(parameter), training_(training) {
-    const auto zeros = [&] { return Matrix(parameter.count(), parameter.width()); };
-    if (training.optimiser == Optimiser::adam) mean_ = zeros();
-    if (training.optimiser != Optimiser::percent_delta) square_ = zeros();
-    if (training.optimiser == Optimiser::rms_prop) std::ranges::fill(square_.values(), 1.0F);
-    if (training.patience > 0) previous_ = best_ = zeros();
+    const std::size_t padded = hwy::RoundUpTo(parameter.size(), lanes);
+    if (training.optimiser == Optimiser::adam) means_.resize(padded);
+    if (training.optimiser == Optimiser::adam) squares_.resize(padded);
+    if (training.optimiser == Optimiser::rms_prop) squares_.resize(padded, 1);
+    if (training.patience > 0) previous_ = best_ = Matrix(parameter.value());
   }
 
   /// Takes step number `step`, from 0, and returns the sum of the parameter's squares before it.
   double take(std::uint64_t step) {
-    const View gradient = parameter_.gradient();
-    const auto prepare = [&](Piece p) {
-      if (training_.patience > 0) p(previous_.view()) = p(parameter_);
-      if (training_.clip > 0) p(gradient) = p(gradient).max(-training_.clip).min(training_.clip);
-      if (training_.weight_decay > 0) p(gradient) += float(training_.weight_decay) * p(parameter_);
-      return p(parameter_).square().sum();
-    };
-    if (training_.optimiser == Optimiser::percent_delta) {
-      const double squares = sum_over_pieces(parameter_, prepare);
-      percent_delta(gradient, step);
-      return squares;
-    }
-    return sum_over_pieces(parameter_, [&](Piece p) {
-      const double squares = prepare(p);
-      training_.optimiser == Optimiser::adam ? adam(p, gradient, step) : rms_prop(p, gradient);
-      return squares;
-    });
+    if (training_.patience > 0) copy(parameter_.value(), previous_);
+    if (training_.optimiser == Optimiser::adam) return adam(step);
+    return training_.optimiser == Optimiser::rms_prop ? rms_prop() : percent_delta(step);
   }
 
   /// The value before the last step is the best so far.
@@ -50,39 +45,79 @@ class Descent {
   void restore_best() { copy(best_, parameter_.value()); }
 
  private:
-  void adam(Piece p, ConstView gradient, std::uint64_t step) {
+  /// The sum of `visit(at, value, slope)` over the parameter's vectors, where `visit` may change
+  /// the value. A large parameter is bound by memory, so a whole step takes one such pass.
+  double sweep(const auto& visit) {
+    float* const values = parameter_.value().data;
+    const float* const gradient = parameter_.gradient().data;
+    return sum_over_pieces(parameter_.value(), parameter_.tape().threads(), [&](Chunk piece) {
+      const auto local = visit;  // A copy can stay in registers.
+      const Vector decay = all(float(training_.weight_decay)), clip = all(training_.clip);
+      const bool clipped = training_.clip > 0;
+      const auto on_vector = [&](std::size_t at, float* value_at, Vector slope) {
+        Vector value = load(value_at);
+        if (clipped) slope = hn::Min(hn::Max(slope, hn::Neg(clip)), clip);
+        const Vector term = local(at, value, hn::MulAdd(decay, value, slope));
+        store(value, value_at);
+        return term;
+      };
+      Vector terms = all(0);
+      std::size_t at = piece.begin;
+      for (; at + lanes <= piece.end; at += lanes)
+        terms += on_vector(at, values + at, load(gradient + at));
+      if (at < piece.end) {
+        float last_values[lanes] = {}, last_slopes[lanes] = {};
+        std::copy(values + at, values + piece.end, last_values);
+        std::copy(gradient + at, gradient + piece.end, last_slopes);
+        terms += on_vector(at, last_values, load(last_slopes));
+        std::copy_n(last_values, piece.end - at, values + at);
+      }
+      return sum(terms);
+    });
+  }
+
+  /// Subtracts `change(at, slope)`, and returns the sum of the squares before that.
+  double descend(const auto& change) {
+    return sweep([change](std::size_t at, Vector& value, Vector slope) {
+      const Vector square = value * value;
+      value -= change(at, slope);
+      return square;
+    });
+  }
+
+  double adam(std::uint64_t step) {
     const auto rate = float(training_.learning_rate / (1 - std::pow(0.9, step + 1)));
     const auto correction = float(1 / (1 - std::pow(0.999, step + 1)));
-    float* __restrict const value = p(parameter_).data();
-    float* __restrict const mean = p(mean_.view()).data();
-    float* __restrict const square = p(square_.view()).data();
-    const float* __restrict const slope = p(gradient).data();
-    for (std::size_t i = 0; i < p.entries.size(); ++i) {
-      mean[i] = 0.9F * mean[i] + (0.1F * slope[i] + trace);
-      square[i] = 0.999F * square[i] + (0.001F * slope[i] * slope[i] + trace);
-      value[i] -= rate * mean[i] / (std::sqrt(correction * square[i]) + 1e-8F);
-    }
+    return descend(
+        [=, means = means_.data(), squares = squares_.data()](std::size_t at, Vector slope) {
+          const Vector mean = update_mean(means + at, 0.9, slope);
+          const Vector square = update_mean(squares + at, 0.999, slope * slope);
+          return all(rate) * mean / (hn::Sqrt(all(correction) * square) + all(1e-8F));
+        });
   }
 
-  void rms_prop(Piece p, ConstView gradient) {
-    const View square = square_;
-    p(square) = 0.9F * p(square) + (0.1F * p(gradient).square() + trace);
-    p(parameter_) -= float(training_.learning_rate) * p(gradient) * (p(square) + 1e-10F).rsqrt();
+  double rms_prop() {
+    const auto rate = float(training_.learning_rate);
+    return descend([=, squares = squares_.data()](std::size_t at, Vector slope) {
+      return all(rate) * slope /
+             hn::Sqrt(update_mean(squares + at, 0.9, slope * slope) + all(1e-10F));
+    });
   }
 
-  void percent_delta(ConstView gradient, std::uint64_t step) const {
+  double percent_delta(std::uint64_t step) {
     const double done = double(step) / training_.epochs / double(training_.steps_per_epoch);
-    const double relative = sum_over_pieces(parameter_, [&](Piece p) {
-      return (p(gradient).abs() / (p(parameter_).abs() + 1e-5F)).sum();
+    const double relative = sweep([](std::size_t, Vector value, Vector slope) {
+      return hn::Abs(slope) / (hn::Abs(value) + all(1e-5F));
     });
     const auto rate = float(training_.learning_rate * (1 - 0.99 * done) /
                             (relative / double(parameter_.size()) + 1e-5));
-    for_pieces(parameter_, [&](Piece p) { p(parameter_) -= rate * p(gradient); });
+    return descend([=](std::size_t, Vector slope) { return all(rate) * slope; });
   }
 
   Tensor parameter_;
   const Training& training_;
-  Matrix mean_, square_, previous_, best_;
+  AlignedVector<float> means_, squares_;
+  Matrix previous_, best_;
 };
 
 template <class T>

@@ -44,6 +44,10 @@ TEST_CASE("products and sums of tensors have the right values and gradients") {
           return j < 9 ? x[0](i, j + 3) : j < 28 ? x[1](i, j - 9) : j < 47 ? x[0](i, j - 28) : 1;
         });
       });
+  check_against(
+      "one row", {a, Dense::random(1, 19, 4)},
+      [](Tensors x) { return times_transposed(x[0], x[1]); },
+      [](Denses x) { return x[0] * x[1].transposed(); });
   kit::Tape tape(1);
   CHECK_THROWS(tape.constant(2, 3) + tape.constant(3, 2));
 }
@@ -79,6 +83,20 @@ TEST_CASE("non-linear operations have the right values and gradients") {
       [](Denses x) {
         const Dense spread = x[1].map([](double v) { return std::exp(2 * v) - 1 - 2 * v; });
         return scalar((inner(x[0], x[0]) + spread.sum()) / 2);
+      });
+
+  check_against(
+      "relu of a join", {a, b},
+      [](Tensors x) { return relu_of_join(x[0], x[1]) + relu_of_join(x[1], x[0]); },
+      [](Denses x) {
+        return Dense(450, 42, [&](auto i, auto j) {
+          return std::max(x[0](i, j % 21), 0.0) + std::max(x[1](i, j % 21), 0.0);
+        });
+      });
+  check_against(
+      "a tensor that is used again", {a}, [](Tensors x) { return relu(x[0]) + kit::sigmoid(x[0]); },
+      [](Denses x) {
+        return x[0].map([](double v) { return std::max(v, 0.0) + test::sigmoid(v); });
       });
 
   const Fast draw = [](Tensors x) { return kit::sample({x[0], x[1]}); };

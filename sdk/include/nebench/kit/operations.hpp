@@ -28,6 +28,8 @@ Tensor unit_rows(Tensor a);
 Tensor columns(Tensor a, std::size_t first, std::size_t size);
 /// Side by side.
 Tensor join(Tensor a, Tensor b);
+/// relu(join(a, b)) in one pass.
+Tensor relu_of_join(Tensor a, Tensor b);
 /// With a last column of ones, so that the next product's last weights are its biases.
 Tensor with_ones(Tensor a);
 

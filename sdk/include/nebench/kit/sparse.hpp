@@ -20,6 +20,11 @@ struct SparseView {
 /// Compressed sparse rows, built a row at a time.
 class SparseMatrix {
  public:
+  SparseMatrix() = default;
+  SparseMatrix(std::vector<std::uint64_t> offsets, std::vector<Node> indices,
+               std::vector<float> values)
+      : offsets_(std::move(offsets)), indices_(std::move(indices)), values_(std::move(values)) {}
+
   void add(Node column, double value) {
     indices_.push_back(column);
     values_.push_back(static_cast<float>(value));

@@ -41,6 +41,9 @@ class Tensor {
   /// Adds `factor` times the value of `share` to the gradient, and leaves that value undefined.
   void absorb(Tensor share, float factor) const;
 
+  /// Adds this tensor's gradient to that of `operand`, and leaves its own undefined.
+  void pass_gradient_to(Tensor operand) const;
+
   /// `backward(gradient)` will hand this tensor's gradient on to its operands. Returns *this.
   Tensor on_backward(std::function<void(ConstView gradient)> backward) const;
 
@@ -86,7 +89,7 @@ class Tape {
   Tensor record(std::size_t count, std::size_t width);
   Tensor record_scalar(double value);
 
-  /// Gives every tensor its gradient of the 1 x 1 `loss`. At most once in a step.
+  /// Gives every parameter its gradient of the 1 x 1 `loss`. At most once in a step.
   void backward(Tensor loss);
   /// Starts a new step: the last one's tensors and all gradients are gone.
   void clear();
