@@ -83,7 +83,7 @@ class MatFile {
     const std::string path = fmt::format("/proc/self/fd/{}", memory_.get());
     check_system_call(bool(std::ofstream(path, std::ios::binary) << bytes << std::flush),
                       "cannot buffer a file");
-    Mat_LogInitFunc("matio", [](int level, char* message) {
+    Mat_LogInitFunc("matio", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_CRITICAL) last_complaint = message;
     });
     last_complaint.clear();
