@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace nebench::kit {
 
@@ -18,7 +19,7 @@ void make_room(AlignedVector<float>& buffer, std::size_t size) {
 }  // namespace
 
 Sink Tensor::sink() const {
-  make_room(slot_->gradient, size());
+  if (slot_->gradient.size() < size()) slot_->gradient = tape().borrow(size(), slot_->value.size());
   return {{slot_->gradient.data(), count(), width(), width()},
           std::exchange(slot_->has_gradient, true)};
 }
@@ -31,8 +32,8 @@ View Tensor::gradient() const {
 
 void Tensor::absorb(Tensor share, float factor) const {
   if (factor != 1 || slot_->has_gradient) return add_scaled(share.value(), factor, gradient());
+  sink();
   slot_->gradient.swap(share.slot_->value);
-  slot_->has_gradient = true;
 }
 
 void Tensor::pass_gradient_to(Tensor operand) const {
@@ -84,11 +85,24 @@ Tensor Tape::record_scalar(double value) {
   return out;
 }
 
+AlignedVector<float> Tape::borrow(std::size_t size, std::size_t size_if_new) {
+  // The latest is the likeliest to be in the cache.
+  for (auto spare = spare_.end(); spare != spare_.begin();) {
+    --spare;
+    if (spare->size() < size || spare->size() > size_if_new + size / 2) continue;
+    AlignedVector<float> buffer = std::move(*spare);
+    spare_.erase(spare);
+    return buffer;
+  }
+  return AlignedVector<float>(size_if_new);
+}
+
 void Tape::backward(Tensor loss) {
   *loss.gradient().data = 1;
   for (std::size_t index = used_; index-- > 0;) {
     Tensor::Slot& slot = recorded_[index];
     if (slot.has_gradient && slot.backward) slot.backward(Tensor(slot).gradient());
+    if (!slot.gradient.empty()) spare_.push_back(std::exchange(slot.gradient, {}));
     monitor_.check();
   }
 }

@@ -95,11 +95,17 @@ class Tape {
   void clear();
 
  private:
+  friend class Tensor;
+
+  /// A gradient's memory serves another as soon as it has been handed back.
+  AlignedVector<float> borrow(std::size_t size, std::size_t size_if_new);
+
   Random random_;
   int threads_;
   Monitor monitor_;
   std::deque<Tensor::Slot> parameters_, recorded_;
   std::size_t used_ = 0;
+  std::vector<AlignedVector<float>> spare_;
 };
 
 }  // namespace nebench::kit

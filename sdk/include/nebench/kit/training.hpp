@@ -50,7 +50,7 @@ void write_vectors(Tensor vectors, Rows out);
 
 /// The memory for training so many parameters, with intermediate results of so many entries.
 constexpr std::uint64_t training_bytes(std::uint64_t parameters, std::uint64_t intermediates) {
-  return sizeof(float) * (6 * parameters + 2 * intermediates);
+  return sizeof(float) * (6 * parameters + intermediates * 3 / 2);
 }
 
 }  // namespace nebench::kit
