@@ -23,8 +23,8 @@ endif()
 add_compile_options(-fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC 12 raises these inside its own AVX-512 headers, when Eigen inlines them.
-  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized)
+  # GCC raises these falsely: in its own AVX-512 headers, and on views of temporary views.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized -Wno-dangling-reference)
 endif()
 if(NEBENCH_WERROR)
   add_compile_options(-Werror)
