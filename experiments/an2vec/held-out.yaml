@@ -1,0 +1,16 @@
+# Lerique et al. (2020), figures 5 and 6: AN2VEC and GraphSAGE as more and more is held out.
+name: an2vec-held-out
+protocol: lerique
+repeats: 10
+datasets: [cora, citeseer, pubmed]
+methods:
+  - method: an2vec
+    params: {first_layer: unshared, scaling: z-score}
+    sweep: {decoder: [deep, shallow], overlap: [0, 16]}
+  - method: graphsage
+    params: {walks: 1, negatives: 1, fan_out: 10, second_fan_out: 5, batch_size: 50, epochs: 4}
+    sweep: [{dim: 16, hidden: 32}, {dim: 32, hidden: 64}]
+tasks:
+  - {task: link-prediction, sweep: {test_fraction: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}}
+  - {task: node-classification, sweep: {train_fraction: [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1]}}
+baseline: graphsage
