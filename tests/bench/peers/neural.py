@@ -13,19 +13,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize, pre
 
 from bench.peers.torch_common import (
     Data,
+    Draws,
     Sparse,
-    Weights,
     adam,
     convolution,
     dense,
     measure,
     row_normalised,
 )
-
-
-def own_glorot(rows: int, columns: int) -> Any:
-    """For a model with weights for each node: ours are in another order, and cannot be matched."""
-    return torch.nn.init.xavier_uniform_(torch.empty(rows, columns)).requires_grad_()
 
 
 def balanced_loss(logits: Any, target: Any, ones: float) -> Any:
@@ -38,23 +33,23 @@ def with_loops(data: Data) -> Any:
     return dense(data.adjacency).fill_diagonal_(1)
 
 
-def sample(mean: Any, log: Any) -> tuple[Any, Any]:
+def sample(mean: Any, log: Any, draws: Draws) -> tuple[Any, Any]:
     """A draw, and the divergence from the prior."""
     divergence = (mean**2 + (2 * log).exp() - 1 - 2 * log).sum() / 2
-    return mean + log.exp() * torch.randn_like(mean), divergence
+    return mean + log.exp() * draws.normal_like(mean), divergence
 
 
 def autoencoder(data: Data, dim: int, hidden: int, epochs: int, *, variational: bool) -> Any:
     smooth, x, target = convolution(data.adjacency), Sparse(data.features), with_loops(data)
-    glorot = Weights(torch.initial_seed()).glorot
-    first, second = glorot(data.features.shape[1], hidden), glorot(hidden, dim)
-    third = glorot(hidden, dim)
+    draws = Draws(torch.initial_seed())
+    first, second = draws.glorot(data.features.shape[1], hidden), draws.glorot(hidden, dim)
+    third = draws.glorot(hidden, dim)
 
     def loss() -> Any:
         h = (smooth @ (x @ first)).relu()
         z, divergence = smooth @ (h @ second), 0
         if variational:
-            z, divergence = sample(z, smooth @ (h @ third))
+            z, divergence = sample(z, smooth @ (h @ third), draws)
         return balanced_loss(z @ z.T, target, data.adjacency.nnz) + divergence / target.numel()
 
     adam([first, second, third], 0.01, (loss() for _ in range(epochs)))
@@ -88,16 +83,17 @@ def an2vec(data: Data, dim: int, overlap: int, hidden: int, epochs: int) -> Any:
     smooth, target, raw = convolution(data.adjacency), with_loops(data), dense(data.features)
     x, means = Sparse(data.features), raw.mean(1, keepdim=True)
     lengths = (raw - means).norm(dim=1, keepdim=True)
-    glorot = Weights(torch.initial_seed()).glorot
-    first, heads = glorot(raw.shape[1], hidden), [glorot(hidden, dim) for _ in range(4)]
-    decoder = [glorot(dim, hidden), glorot(raw.shape[1], hidden)]
+    draws = Draws(torch.initial_seed())
+    first, heads = draws.glorot(raw.shape[1], hidden), [draws.glorot(hidden, dim) for _ in range(4)]
+    draws.bits(1)  # The seed of the input's noise, of which there is none.
+    decoder = [draws.glorot(dim, hidden), draws.glorot(raw.shape[1], hidden)]
 
     def encode() -> tuple[Any, Any]:
         h = smooth @ (smooth @ ((x @ first - means * first.sum(0)) / lengths)).relu()
         return (h @ heads[0] + h @ heads[2]) / 2, (h @ heads[1] + h @ heads[3]) / 2
 
     def loss() -> Any:
-        z, divergence = sample(*encode())
+        z, divergence = sample(*encode(), draws)
         links = balanced_loss(z @ z.T, target, data.adjacency.nnz)
         words = balanced_loss((z @ decoder[0]).relu() @ decoder[1].T, raw, data.features.nnz)
         decay = sum((weights**2).sum() for weights in decoder)
@@ -110,8 +106,8 @@ def an2vec(data: Data, dim: int, overlap: int, hidden: int, epochs: int) -> Any:
 def dgi(data: Data, dim: int, epochs: int, patience: int) -> Any:
     assert patience == 0
     smooth, x = convolution(data.adjacency), Sparse(row_normalised(data.features))
-    glorot = Weights(torch.initial_seed()).glorot
-    weights, bilinear = glorot(data.features.shape[1], dim), glorot(dim, dim)
+    draws = Draws(torch.initial_seed())
+    weights, bilinear = draws.glorot(data.features.shape[1], dim), draws.glorot(dim, dim)
     biases, threshold = torch.zeros(dim, requires_grad=True), torch.zeros(1, requires_grad=True)
     slope = torch.tensor([0.25], requires_grad=True)
 
@@ -142,7 +138,11 @@ def sdne(
 ) -> Any:
     nodes = len(data.names)
     widths = [nodes, hidden, dim, hidden, nodes]
-    weights = [own_glorot(widths[k], widths[k + 1]) for k in range(4)]
+    draws, order = Draws(torch.initial_seed()), list(range(nodes))
+    weights = [draws.glorot(widths[k], widths[k + 1]) for k in range(3)]
+    weights.append(
+        draws.glorot(nodes, hidden + 1).detach()[:, :hidden].T.contiguous().requires_grad_()
+    )
     biases = [torch.zeros(width, requires_grad=True) for width in widths[1:]]
 
     def layers(values: Any, first: int) -> Any:
@@ -157,7 +157,7 @@ def sdne(
         sources, targets = target[:, batch].nonzero().T
         return (errors**2).sum() + alpha * ((codes[sources] - codes[targets]) ** 2).sum()
 
-    batches = (batch for _ in range(epochs) for batch in torch.randperm(nodes).split(batch_size))
+    batches = (batch for _ in range(epochs) for batch in draws.shuffled(order).split(batch_size))
     adam(weights + biases, learning_rate, map(loss, batches), weight_decay)
     return layers(Sparse(data.adjacency), 0)
 
@@ -189,8 +189,9 @@ def graphsage(data: Data, dim: int, hidden: int, walks: int, learning_rate: floa
     with replacement where there are too many, which is the cheaper way."""
     graph, nodes = data.adjacency, len(data.names)
     degrees, random = np.diff(graph.indptr), np.random.default_rng(torch.initial_seed())
+    draws = Draws(torch.initial_seed())
     weights = [
-        own_glorot(*shape) for shape in [(nodes, hidden // 2)] * 2 + [(hidden, dim // 2)] * 2
+        draws.glorot(*shape) for shape in [(nodes, hidden // 2)] * 2 + [(hidden, dim // 2)] * 2
     ]
 
     def sampled_means(rows: Any, fan_out: int) -> Any:

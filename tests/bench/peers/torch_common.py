@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 import torch
+import xxhash
 
 from bench.peers.common import load_network, report, save_embedding
 
@@ -25,7 +26,8 @@ class Data:
 
 
 def load(path: str, split: str) -> Data:
-    """A .npz or .mat file, cut down to the training graph in `split` unless that is empty."""
+    """A .npz or .mat file, cut down to the training graph in `split` unless that is empty. The
+    nodes are in nebench's order, which is that of their names' hashes."""
     features, names = None, None
     if path.endswith(".npz"):
         with np.load(path) as arrays:
@@ -39,15 +41,18 @@ def load(path: str, split: str) -> Data:
             names = arrays.get("node_names")
     else:
         adjacency = load_network(path)
-    nodes = [str(name) for name in (range(adjacency.shape[0]) if names is None else names)]
+    in_file = range(adjacency.shape[0]) if names is None else names
+    file_row = {str(name): row for row, name in enumerate(in_file)}
+    ends = np.loadtxt(Path(split) / "train.tsv", str) if split else np.array(list(file_row))
+    ordered = sorted(set(ends.flat), key=lambda name: xxhash.xxh3_64_intdigest(name.encode()))
+    nodes = {name: row for row, name in enumerate(ordered)}
+    rows = [file_row[name] for name in nodes]
+    adjacency, features = adjacency[rows][:, rows], None if features is None else features[rows]
     if split:
-        row_of = {name: row for row, name in enumerate(nodes)}
-        kept, ends = np.unique(np.loadtxt(Path(split) / "train.tsv", str), return_inverse=True)
-        nodes, edges = list(kept), tuple(ends.reshape(-1, 2).T)
-        adjacency = scipy.sparse.csr_matrix((np.ones(len(edges[0])), edges), (len(nodes),) * 2)
-        features = None if features is None else features[[row_of[name] for name in nodes]]
+        edges = np.vectorize(nodes.get)(ends)
+        adjacency = scipy.sparse.csr_matrix((np.ones(len(edges)), tuple(edges.T)), adjacency.shape)
     upper = scipy.sparse.triu(adjacency + adjacency.T, k=1) > 0
-    return Data(nodes, (upper + upper.T).astype(np.float32).tocsr(), features)
+    return Data(list(nodes), (upper + upper.T).astype(np.float32).tocsr(), features)
 
 
 def dense(matrix: Any) -> Any:
@@ -91,14 +96,16 @@ def convolution(adjacency: Any) -> Sparse:
     return Sparse(scale @ loops @ scale)
 
 
-class Weights:
-    """Draws from the generator of kit/random.hpp. A peer that makes its parameters in our order
-    starts where we do, and most of the luck drops out of the comparison of quality."""
+class Draws:
+    """The random numbers of kit/random.hpp. A peer that draws them in our order trains the same
+    model, so that luck drops out of the comparison of quality."""
 
     STEP = np.uint64(0x9E3779B97F4A7C15)
+    PIECE = 8192
 
-    def __init__(self, seed: int) -> None:
-        self.state = self.scramble(self.scramble(np.array([seed], np.uint64) + self.STEP))
+    def __init__(self, seed: Any, stream: int = 0) -> None:
+        start = self.scramble(np.array([seed], np.uint64) + self.STEP)
+        self.state = self.scramble(start + np.array([stream], np.uint64) * self.STEP)
 
     @staticmethod
     def scramble(x: Any) -> Any:
@@ -106,11 +113,32 @@ class Weights:
         x = (x ^ (x >> 27)) * 0x94D049BB133111EB
         return x ^ (x >> 31)
 
-    def glorot(self, rows: int, columns: int) -> Any:
-        states = self.state + self.STEP * np.arange(1, rows * columns + 1, dtype=np.uint64)
+    def bits(self, count: int) -> Any:
+        states = self.state + self.STEP * np.arange(1, count + 1, dtype=np.uint64)
         self.state = states[-1:]
-        signed = (self.scramble(states) >> 11).reshape(rows, columns) * 2.0**-52 - 1
+        return self.scramble(states)
+
+    def glorot(self, rows: int, columns: int) -> Any:
+        signed = (self.bits(rows * columns) >> 11).reshape(rows, columns) * 2.0**-52 - 1
         return torch.from_numpy(signed * (6 / (rows + columns)) ** 0.5).float().requires_grad_()
+
+    def normal_like(self, shape: Any) -> Any:
+        seed, pieces = self.bits(1)[0], []
+        for first in range(0, shape.numel(), self.PIECE):
+            size = min(self.PIECE, shape.numel() - first)
+            bits = Draws(seed, first // self.PIECE).bits((size + 1) // 2)
+            radius = np.sqrt(-2 * np.log(((bits >> 40) + 1).astype(np.float32) * 2.0**-24))
+            angle = bits.astype(np.int32).astype(np.float32) * (2.0**-31 * np.pi)
+            pieces += [radius * np.cos(angle), (radius * np.sin(angle))[: size // 2]]
+        return torch.from_numpy(np.concatenate(pieces)).view_as(shape)
+
+    def shuffled(self, items: list[int]) -> Any:
+        """Also shuffles `items` in place."""
+        sizes = range(len(items), 1, -1)
+        for left, bits in zip(sizes, self.bits(len(sizes)).tolist(), strict=True):
+            other = bits * left >> 64
+            items[left - 1], items[other] = items[other], items[left - 1]
+        return torch.tensor(items)
 
 
 def adam(

@@ -12,7 +12,8 @@ from bench.row import Peer, Row, Side
 from bench.workspace import Environment, Measurement, Workspace, flagged
 
 TORCH = Environment(
-    "torch", ("torch==2.16.0", "torch-geometric==2.8.1", "numpy==2.4.6", "scipy==1.17.1")
+    "torch",
+    ("torch==2.16.0", "torch-geometric==2.8.1", "numpy==2.4.6", "scipy==1.17.1", "xxhash==4.1.0"),
 )
 ALL_THREADS = [len(os.sched_getaffinity(0))]
 FILES = {"cora": "cora.npz", "pubmed": "pubmed.npz", "ppi": "Homo_sapiens.mat"}
@@ -97,14 +98,14 @@ def large_an2vec(workspace: Workspace, threads: int) -> Measurement:
 
 
 NARROW = {"hidden": 32, "dim": 16}
-VGAE = Work("vgae", "cora", NARROW | {"epochs": 200}, "links", seeds=2)
+VGAE = Work("vgae", "cora", NARROW | {"epochs": 200}, "links")
 PYG = Peer("PyG, sampled loss", VGAE.theirs("pyg_vgae"), target=3, same_model=False)
 GAE = Work("gae", "cora", NARROW | {"epochs": 100}, "links")
 PUBMED = Work("vgae", "pubmed", NARROW | {"epochs": 2}, None)
 AN2VEC = Work("an2vec", "cora", NARROW | {"overlap": 16, "epochs": 100}, "links")
 SDNE_MODEL = {"dim": 128, "hidden": 500, "alpha": 0.01, "beta": 10, "weight_decay": 0.01}
 SDNE_TRAINING = {"batch_size": 128, "learning_rate": 0.003, "epochs": 10}
-SDNE = Work("sdne", "ppi", SDNE_MODEL | SDNE_TRAINING, "nodes", seeds=2)
+SDNE = Work("sdne", "ppi", SDNE_MODEL | SDNE_TRAINING, "nodes")
 WYS = Work("wys", "ppi", {"dim": 128, "window": 5, "epochs": 20}, "links")
 SAGE_MODEL = {"dim": 128, "hidden": 256, "learning_rate": 0.001}
 SAGE = Work("graphsage", "ppi", SAGE_MODEL | {"walks": 15}, "links", seeds=3, evaluator="logistic")
