@@ -13,6 +13,7 @@ import numpy as np
 from bench.peers.common import load_network, report, save_embedding
 
 WALKS, LENGTH, WINDOW, DIM, NEGATIVES = 10, 80, 10, 128, 5
+FIRST_RATE, LAST_RATE = 0.025, 0.0001
 
 Fit = Callable[[], Any]
 """The work that is timed. It returns a row for each node, in order."""
@@ -39,6 +40,9 @@ def with_gensim(network: Any, threads: int, p: float, q: float) -> Fit:
         sample=0,
         min_count=0,
         workers=threads,
+        # From a file, each worker measures its progress against the whole corpus, so the rate
+        # would fall only part of the way. This makes it end where it does on one thread.
+        min_alpha=FIRST_RATE - threads * (FIRST_RATE - LAST_RATE),
     )
     model.build_vocab(corpus_file="walks.txt")
 
