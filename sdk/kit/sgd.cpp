@@ -25,6 +25,9 @@ constexpr std::size_t most_copied_rows = 1024;
 /// Copies of rows with less traffic than this, as a multiple of the mean, would slow their
 /// learning.
 constexpr double busy_over_mean = 8;
+/// One batch takes a row with more traffic than this to about its optimum, so a second change the
+/// same way overshoots. The other busy rows need both changes, or they learn too slowly.
+constexpr double saturated_over_mean = 40;
 /// With less work or fewer rows, one more thread is in the others' way more than it helps.
 constexpr std::uint64_t batches_per_thread = 100;
 constexpr std::size_t rows_per_thread = 1000;
@@ -32,7 +35,8 @@ constexpr std::size_t rows_per_thread = 1000;
 struct BusyRows {
   static constexpr std::size_t per_lock = 32;
 
-  std::vector<std::uint32_t> rows;
+  std::vector<std::uint32_t> rows;  ///< The busiest first.
+  std::size_t saturated = 0;        ///< How many of them are.
   std::vector<std::uint16_t> copy_of;
   std::vector<std::mutex> locks;  ///< Losing a whole batch's change to a race would be felt.
 };
@@ -42,6 +46,7 @@ BusyRows find_busy_rows(std::span<const double> traffic) {
   BusyRows busy;
   for (std::uint32_t row = 0; row < traffic.size(); ++row) {
     if (traffic[row] * double(traffic.size()) > busy_over_mean * total) busy.rows.push_back(row);
+    busy.saturated += traffic[row] * double(traffic.size()) > saturated_over_mean * total;
   }
   std::ranges::sort(busy.rows, std::greater(), [&](std::uint32_t row) { return traffic[row]; });
   busy.rows.resize(std::min(busy.rows.size(), most_copied_rows));
@@ -79,7 +84,8 @@ class WorkingCopy {
       for (std::size_t copy = chunk.begin; copy < chunk.end; ++copy) {
         if (copy + 4 < busy_.rows.size())
           prefetch_row(table_[busy_.rows[copy + 4]], table_.stride());
-        merge_change({table_[busy_.rows[copy]], table_.stride()}, before_[copy], own_[copy]);
+        merge_change({table_[busy_.rows[copy]], table_.stride()}, before_[copy], own_[copy],
+                     copy < busy_.saturated ? 0 : 1);
       }
     });
   }
@@ -93,7 +99,7 @@ class WorkingCopy {
 
 }  // namespace
 
-void merge_change(std::span<float> row, const float* before, const float* after) {
+void merge_change(std::span<float> row, const float* before, const float* after, float slack) {
   constexpr std::size_t lanes = VectorTable::stride_for(1);  // Separate sums can be vectorised.
   std::array<float, lanes> own{};
   std::array<float, lanes> common{};
@@ -107,7 +113,8 @@ void merge_change(std::span<float> row, const float* before, const float* after)
   }
   const float whole = std::reduce(own.begin(), own.end());
   if (whole == 0) return;
-  const float left = 1 - std::clamp(std::reduce(common.begin(), common.end()) / whole, 0.0F, 1.0F);
+  const float left =
+      1 - std::clamp(std::reduce(common.begin(), common.end()) / whole - slack, 0.0F, 1.0F);
   for (std::size_t at = 0; at < row.size(); ++at) row[at] += left * (after[at] - before[at]);
 }
 

@@ -29,9 +29,9 @@ TEST_CASE("every batch runs once, and its changes reach the table, busy row or n
 TEST_CASE("merging adds an unrelated change, and makes a correction only once") {
   using Row = std::vector<float>;
   const auto padded = [](Row row) { return row.resize(32), row; };
-  const auto merged = [&](const Row& shared, const Row& own) {
+  const auto merged = [&](const Row& shared, const Row& own, float slack = 0) {
     Row row = padded(shared);
-    kit::merge_change(row, padded({1, 1}).data(), padded(own).data());
+    kit::merge_change(row, padded({1, 1}).data(), padded(own).data(), slack);
     return Row{row[0], row[1]};
   };
   CHECK(merged({1, 1}, {3, 1}) == Row{3, 1});
@@ -40,6 +40,8 @@ TEST_CASE("merging adds an unrelated change, and makes a correction only once") 
   CHECK(merged({2, 5}, {3, 1}) == Row{3, 5});
   CHECK(merged({4, 1}, {3, 1}) == Row{4, 1});
   CHECK(merged({4, 2}, {1, 1}) == Row{4, 2});
+  CHECK(merged({3, 1}, {3, 1}, 1) == Row{5, 1});
+  CHECK(merged({4, 1}, {3, 1}, 1) == Row{5, 1});
 }
 
 TEST_CASE("a table that has diverged is not handed out") {

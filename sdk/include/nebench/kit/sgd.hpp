@@ -89,8 +89,9 @@ void run_sgd(std::span<const SgdTable> tables, const SgdOptions& options,
 
 /// Adds a thread's change, from `before` to `after`, to a padded row that others may have moved
 /// since. As far as they have moved it the same way, the correction has been made already and would
-/// overshoot, so that share is left out; compare Adasum (Maleki et al. 2021).
-void merge_change(std::span<float> row, const float* before, const float* after);
+/// overshoot, so that share is left out; compare Adasum (Maleki et al. 2021). The first `slack`
+/// times the change of such movement does not count.
+void merge_change(std::span<float> row, const float* before, const float* after, float slack = 0);
 
 /// The most that one table and the threads' copies of it take.
 std::uint64_t sgd_table_bytes(std::uint64_t rows, std::size_t width, int threads);
