@@ -18,21 +18,29 @@ class ScoreEmbedding : public Command {
     arguments.text("--context", "FILE", "Context vectors", context_);
     arguments.text("--split", "DIR",
                    "Predict the links of this split, in place of classifying nodes", split_);
-    arguments.text("--evaluator", "NAME", "logistic (the default), or dot for links", evaluator_);
-    arguments.text("--repeats", "N", "Shuffles of node classification (default: 10)", repeats_);
+    option_flag(arguments, "--evaluator", "NAME", "logistic (the default), or dot for links",
+                "evaluators");
+    option_flag(arguments, "--repeats", "N", "Shuffles of node classification (default: 10)",
+                "repeats");
     task_.declare(arguments);
     arguments.seed(seed_);
     arguments.cores("--threads", "Threads of the evaluator", threads_);
     arguments.toggle("--json", "Print JSON", json_);
   }
 
+  /// A flag that is short for `-O option=...`.
+  void option_flag(Arguments& arguments, const char* flag, const char* placeholder,
+                   const char* help, const char* option) {
+    arguments.value(
+        flag, placeholder, help, Arguments::Count::optional,
+        [this, option](const std::string& value) { task_.options.emplace_back(option, value); });
+  }
+
   ExitStatus run() override {
     Task task =
         task_.task(split_.empty() ? TaskKind::node_classification : TaskKind::link_prediction);
-    task.set("evaluators", evaluator_);
-    task.set("repeats", repeats_);
     task.evaluation.always_validate = false;  // There is no other embedding to choose.
-    if (task.evaluators.size() > 1 || evaluator_ == "decoder")
+    if (task.evaluators.size() > 1 || task.evaluators.front() == "decoder")
       refuse("--evaluator takes one evaluator that needs only vectors");
     const Dataset dataset = dataset_.load();
     const std::vector<Scores> repeats =
@@ -70,7 +78,8 @@ class ScoreEmbedding : public Command {
     const LinkSplit split = read_link_split(split_, dataset);
     const Embedding embedding = read_embedding(names_in(split, dataset));
     const Stopwatch stopwatch;
-    Scores scores = evaluate_links(embedding, split, task, evaluator_, threads_).scores;
+    Scores scores =
+        evaluate_links(embedding, split, task, task.evaluators.front(), threads_).scores;
     seconds_ = stopwatch.seconds();
     return {std::move(scores)};
   }
@@ -93,10 +102,8 @@ class ScoreEmbedding : public Command {
   std::string embedding_;
   std::string context_;
   DatasetArgument dataset_;
-  TaskArgument task_;
+  TaskArgument task_{.options = {{"evaluators", "logistic"}, {"repeats", "10"}}};
   std::string split_;
-  std::string evaluator_ = "logistic";
-  std::string repeats_ = "10";
   std::uint64_t seed_ = 1;
   int threads_ = available_cores();
   bool json_ = false;

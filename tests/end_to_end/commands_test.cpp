@@ -75,6 +75,16 @@ TEST_CASE("a constant embedding scores exactly one half") {
   }
 }
 
+TEST_CASE("score takes an option by its flag or by -O") {
+  const Folder folder;
+  shell(folder, "nebench embed degree karate -o v.emb");
+  for (const auto& [flags, repeats] :
+       {std::pair("", 10), {"--repeats 3", 3}, {"-O repeats=4", 4}}) {
+    CHECK(shell(folder, fmt::format("nebench score v.emb karate --json {}", flags))
+              .number("repeats") == repeats);
+  }
+}
+
 TEST_CASE("describe and methods") {
   const Folder folder;
   const Output karate = shell(folder, "nebench describe karate --json");

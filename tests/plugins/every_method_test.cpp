@@ -24,14 +24,9 @@ struct Trial {
   MethodPlan plan;
 };
 
-/// The defaults, but for a few epochs at most, and with features if the method declines without.
-Trial quick_trial(const MethodInfo& method, const Graph& graph) {
+/// The defaults, with features if the method declines without.
+Trial default_trial(const MethodInfo& method, const Graph& graph) {
   Trial trial;
-  for (const ParameterInfo& parameter : method.parameters) {
-    if (parameter.name == "epochs" && std::stod(parameter.default_value) > 5) {
-      trial.options.parameters = {{"epochs", "5"}};
-    }
-  }
   Features& features = trial.options.features;
   const auto plan = [&] {
     return Worker().configure(method, make_setting(method, trial.options.parameters),
@@ -74,7 +69,7 @@ TEST_CASE("every method gives n finite rows on degenerate graphs, with dim above
     for (const auto& entry : graphs) {
       INFO(method.name, " on ", entry.first);
       const Graph& graph = entry.second;
-      const Trial trial = quick_trial(method, graph);
+      const Trial trial = default_trial(method, graph);
       Matrix vectors;
       CHECK_NOTHROW(vectors = test::fit(method.name, graph, trial.options).embedding.node);
       CHECK(vectors.count == graph.node_count());
@@ -88,7 +83,7 @@ TEST_CASE("every method repeats bit for bit, and at any thread count if it says 
   const Graph graph = test::planted_communities(3, 50, 1);
   for (const MethodInfo& method : shipped_methods()) {
     INFO(method.name);
-    Trial trial = quick_trial(method, graph);
+    Trial trial = default_trial(method, graph);
     const Fitted first = test::fit(method.name, graph, trial.options);
     if (trial.plan.thread_invariant) trial.options.threads = 3;
     CHECK(same_bytes(first, test::fit(method.name, graph, trial.options)));
