@@ -149,6 +149,9 @@ void train(Tape& tape, const Training& training, const std::function<Tensor(std:
   const double all_steps = double(training.steps_per_epoch) * training.epochs;
   double first = 0, last = 0, lowest = std::numeric_limits<double>::infinity();
   int lowest_epoch = 0;
+  // One high value of a sampled loss is noise, so a run has diverged only if it stays high.
+  const int closing_epochs = std::clamp(training.epochs / 10, 1, 10);
+  double closing = lowest;
   std::uint64_t taken = 0;
   for (int epoch = 0; epoch < training.epochs; ++epoch) {
     last = 0;
@@ -165,6 +168,7 @@ void train(Tape& tape, const Training& training, const std::function<Tensor(std:
       last += value / double(training.steps_per_epoch);
       tape.monitor().progress(double(taken + 1) / all_steps);
     }
+    if (epoch >= training.epochs - closing_epochs) closing = std::min(closing, last);
     if (last < lowest) {
       lowest = last;
       lowest_epoch = epoch;
@@ -175,8 +179,9 @@ void train(Tape& tape, const Training& training, const std::function<Tensor(std:
   tape.clear();
   if (training.patience > 0) {
     for (Descent& descent : descents) descent.restore_best();
-  } else if (last > 10 * std::abs(first)) {
-    throw Diverged("the loss rose from " + std::to_string(first) + " to " + std::to_string(last));
+  } else if (closing > 10 * std::abs(first)) {
+    throw Diverged("the loss rose from " + std::to_string(first) + " to " +
+                   std::to_string(closing));
   }
   tape.monitor().report("loss", lowest);
   tape.monitor().progress(1);

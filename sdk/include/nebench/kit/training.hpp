@@ -41,7 +41,7 @@ struct Training {
 
 /// Minimises `loss(step)`, with the steps counted within each epoch. An epoch's loss is the mean
 /// over its steps, and the lowest is reported as `loss`. Throws Diverged if the loss or a parameter
-/// stops being finite, or if the last epoch's loss is over ten times the first step's.
+/// stops being finite, or if the closing epochs' losses are all over ten times the first.
 void train(Tape& tape, const Training& training,
            const std::function<Tensor(std::uint64_t step)>& loss);
 
