@@ -108,7 +108,7 @@ SDNE_TRAINING = {"batch_size": 128, "learning_rate": 0.003, "epochs": 10}
 SDNE = Work("sdne", "ppi", SDNE_MODEL | SDNE_TRAINING, "nodes")
 WYS = Work("wys", "ppi", {"dim": 128, "window": 5, "epochs": 20}, "links")
 SAGE_MODEL = {"dim": 128, "hidden": 256, "learning_rate": 0.001}
-SAGE = Work("graphsage", "ppi", SAGE_MODEL | {"walks": 15}, "links", seeds=3, evaluator="logistic")
+SAGE = Work("graphsage", "ppi", SAGE_MODEL | {"walks": 15}, "links", seeds=8, evaluator="logistic")
 DGI = Work("dgi", "cora", {"dim": 128, "epochs": 300, "patience": 0}, "nodes", seeds=3)
 
 ROWS = [
