@@ -60,11 +60,14 @@ class Command {
 std::unique_ptr<Command> datasets_command();
 std::unique_ptr<Command> describe_command();
 std::unique_ptr<Command> embed_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> methods_command();
+std::unique_ptr<Command> new_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> score_command();
 std::unique_ptr<Command> split_command();
 std::unique_ptr<Command> trial_command();
+std::unique_ptr<Command> validate_command();
 
 }  // namespace nebench::host

@@ -59,12 +59,15 @@ int run_program(int argc, char** argv) {
       {"run", "Run an experiment, or what is left of it, and print the verdicts", run_command()},
       {"report", "Print the verdicts and write the tables of a result folder again",
        report_command()},
+      {"export", "Write the embedding that a study chose", export_command()},
       {"embed", "Fit one method on one graph", embed_command()},
       {"split", "Write a split, for a method that runs elsewhere", split_command()},
       {"score", "Evaluate an embedding from a file", score_command()},
       {"describe", "Print a dataset's counts and properties", describe_command()},
       {"datasets", "List the catalogue, or download some of it", datasets_command()},
       {"methods", "List the methods, or one method's parameters", methods_command()},
+      {"new", "Start a method of your own", new_command()},
+      {"validate", "Check that a method keeps the rules for plugins", validate_command()},
       {"trial", "Replay one trial of an experiment in this process, for a debugger",
        trial_command()}};
 

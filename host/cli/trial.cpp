@@ -15,7 +15,8 @@ class ReplayTrial : public Command {
   }
 
   ExitStatus run() override {
-    const Experiment experiment = read_experiment(file_);
+    // The method runs in this process, and changes its working folder.
+    const Experiment experiment = read_experiment(fs::absolute(file_));
     Inputs inputs(experiment);
     const RunPlan plan = plan_experiment(experiment, inputs);
     const auto number =

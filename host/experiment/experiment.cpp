@@ -169,6 +169,7 @@ class Reader {
         .info = reference.read([&](Text name) { return registry_.find(name, base_); }),
         .datasets = datasets_of(node),
         .limits = {default_time_limit, available_memory()}};
+    method.info.folder = experiment_.file.parent_path();
     method.subject.name = method.subject.family = method.info.name;
     read_if_given(node, "as", method.subject.name, to_name);
     read_resources(root_, method);

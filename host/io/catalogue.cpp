@@ -11,7 +11,7 @@ namespace {
 fs::path manifest_folder() { return installation_root() / "share/nebench/datasets"; }
 
 fs::path data_folder() {
-  if (const auto data = environment_variable("NEBENCH_DATA")) return *data;
+  if (const auto data = environment_variable("NEBENCH_DATA")) return fs::absolute(*data);
   if (const auto cache = environment_variable("XDG_CACHE_HOME"))
     return fs::path(*cache) / "nebench";
   return fs::path(environment_variable("HOME").value_or(".")) / ".cache/nebench";

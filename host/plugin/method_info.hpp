@@ -30,6 +30,8 @@ struct MethodInfo {
   std::string summary;
   std::string citation;
   std::string library;  ///< The absolute path.
+  /// Its working folder: that of the file that names it, or if empty, the host's.
+  std::string folder;
   std::vector<ParameterInfo> parameters;
   bool accepts_undeclared = false;
 };

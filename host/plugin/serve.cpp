@@ -147,6 +147,8 @@ class Server {
     const auto name = channel_.receive<std::string>();
     setting_.emplace(channel_.receive<Setting>());
     summary_ = channel_.receive<nb_summary>();
+    if (const auto folder = channel_.receive<std::string>(); !folder.empty())
+      fs::current_path(folder);
     method_ = &library().find(name);
     plan_ = {NB_HEADER(nb_plan)};
     call_plugin([&](nb_error* error) {

@@ -92,7 +92,7 @@ std::vector<MethodInfo> Worker::describe(const std::string& library) {
 MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
                              const nb_summary& data) {
   return connection().call<MethodPlan>(set_up_seconds, {}, Request::configure, method.name, setting,
-                                       data, method.library);
+                                       data, method.folder, method.library);
 }
 
 Fitted Worker::fit(const FitRequest& request) {
