@@ -12,6 +12,11 @@ namespace {
 
 bool is_proper(const Edge& edge) { return edge.weight != 0 && edge.source != edge.target; }
 
+std::pair<Node, Node> ends_of(const Edge& edge, bool directed) {
+  if (directed) return {edge.source, edge.target};
+  return std::minmax(edge.source, edge.target);
+}
+
 void note(RawDataset& raw, std::uint64_t count, std::string_view noun, std::string_view fate) {
   if (count > 0) raw.notes.push_back(fmt::format("{} {}", counted(count, noun), fate));
 }
@@ -59,6 +64,7 @@ std::uint64_t clean_edges(RawDataset& raw, std::span<const Node> position) {
     if (edge.source == no_node || edge.target == no_node) continue;
     if (is_proper(edge)) {
       if (!raw.lines.empty()) raw.lines[kept] = raw.lines[index];
+      if (!raw.times.empty()) raw.times[kept] = raw.times[index];
       raw.edges[kept++] = edge;
     } else if (weight == 0) {
       ++weightless;
@@ -87,11 +93,7 @@ bool is_symmetric(const Graph& graph) {
 /// One edge for each pair of ends, for weighted edges of which some repeat.
 std::vector<Edge> merge_weights(const RawDataset& raw, const std::vector<std::string>& names,
                                 bool directed, Duplicates policy) {
-  const auto ends = [&](std::size_t index) -> std::pair<Node, Node> {
-    const Edge& edge = raw.edges[index];
-    if (directed) return {edge.source, edge.target};
-    return std::minmax(edge.source, edge.target);
-  };
+  const auto ends = [&](std::size_t index) { return ends_of(raw.edges[index], directed); };
   std::vector<std::size_t> order(raw.edges.size());
   std::iota(order.begin(), order.end(), 0);
   // Sorting by weight too makes a sum independent of the order of the lines.
@@ -149,6 +151,21 @@ Graph build_graph(RawDataset& raw, const std::vector<std::string>& names,
   return Graph::from_edges(node_count, merged, {directed, has_weights(merged)});
 }
 
+/// The earliest time of each edge, in the order of Graph::edges.
+std::vector<double> earliest_times(const RawDataset& raw, bool directed) {
+  if (raw.times.empty()) return {};
+  std::vector<std::pair<std::pair<Node, Node>, double>> timed;
+  timed.reserve(raw.edges.size());
+  for (std::size_t index = 0; index < raw.edges.size(); ++index)
+    timed.emplace_back(ends_of(raw.edges[index], directed), raw.times[index]);
+  std::ranges::sort(timed);
+  std::vector<double> times;
+  for (std::size_t at = 0; at < timed.size(); ++at) {
+    if (at == 0 || timed[at].first != timed[at - 1].first) times.push_back(timed[at].second);
+  }
+  return times;
+}
+
 /// Labels are numbered in the order of their names, and one that no node has is left out.
 Labels build_labels(RawDataset& raw, std::span<const Node> position, Node node_count) {
   auto& memberships = raw.memberships;
@@ -200,6 +217,7 @@ Dataset assemble(RawDataset raw, const AssemblyOptions& options) {
   dataset.self_loops = clean_edges(raw, position);
   if (raw.edges.empty()) refuse("there is no edge between two different nodes");
   dataset.graph = build_graph(raw, dataset.names, options);
+  dataset.edge_times = earliest_times(raw, dataset.graph.directed());
   dataset.labels = build_labels(raw, position, dataset.graph.node_count());
 
   const std::vector<Node> feature_row = positions_in(raw.feature_nodes, raw.nodes.size());

@@ -15,6 +15,8 @@ namespace nebench::host {
 struct Dataset {
   Graph graph;
   std::vector<std::string> names;
+  /// When each of `graph.edges()` first appeared, or empty if the file has no times.
+  std::vector<double> edge_times;
   Labels labels;
   Features features;
   std::uint64_t self_loops = 0;    ///< Removed from `graph`.
@@ -29,6 +31,7 @@ struct RawDataset {
   NameIndex nodes;
   std::vector<Edge> edges;           ///< With self-loops, repeats and weights of 0.
   std::vector<std::uint64_t> lines;  ///< Of each edge, if it came from a line with a weight.
+  std::vector<double> times;         ///< Of each edge, or empty.
   bool is_matrix = false;            ///< Undirected if symmetric, else directed.
   std::optional<bool> directed;      ///< What the file states.
 

@@ -91,8 +91,8 @@ DatasetSource find_dataset(const std::string& reference, const fs::path& base) {
 
 DatasetSource read_source(const Yaml& map, const fs::path& base) {
   std::vector<std::string> keys = names_of(source_options());
-  keys.insert(keys.begin(),
-              {"name", "edges", "dataset", "description", "credit", "family", "files"});
+  keys.insert(keys.begin(), {"name", "edges", "dataset", "description", "credit", "family",
+                             "train_fraction", "files"});
   map.allow_keys(keys);
   const Yaml* edges = map.find("edges");
   const Yaml* original = map.find("dataset");
@@ -107,6 +107,10 @@ DatasetSource read_source(const Yaml& map, const fs::path& base) {
   if (const Yaml* description = map.find("description")) source.description = description->text();
   if (const Yaml* credit = map.find("credit")) source.credit = credit->text();
   if (const Yaml* family = map.find("family")) source.family = family->text();
+  if (const Yaml* fraction = map.find("train_fraction")) {
+    source.train_fraction =
+        fraction->read([](const std::string& text) { return to_number(text, 0.001, 0.999); });
+  }
   if (const Yaml* files = map.find("files")) {
     for (const Yaml::Entry& entry : files->entries())
       source.pinned.push_back(read_pinned(entry, base));

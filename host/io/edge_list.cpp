@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/table.hpp"
+#include "io/timestamp.hpp"
 
 namespace nebench::host {
 namespace {
@@ -18,16 +19,17 @@ constexpr std::string_view target_titles[] = {
     "dstid",  "toid",  "targetnode", "tonode",  "tonodeid",    "targetname", "endid",
     "node2",  "nodeb", "id2",        "vertex2", "protein2",    "gene2",      "cited"};
 constexpr std::string_view weight_titles[] = {"weight", "weights", "edgeweight", "wt", "w"};
-constexpr std::string_view no_weight_titles[] = {
-    "time", "t",     "ts",   "timestamp", "unixtime",  "date", "datetime",
-    "year", "month", "day",  "created",   "createdat", "id",   "edgeid",
-    "key",  "index", "type", "label",     "class",     "layer"};
+constexpr std::string_view time_titles[] = {
+    "timestamp", "unixtime", "datetime", "date", "time", "ts", "t", "created", "createdat", "year"};
+constexpr std::string_view no_weight_titles[] = {"month", "day",  "id",    "edgeid", "key",
+                                                 "index", "type", "label", "class",  "layer"};
 constexpr std::string_view type_title[] = {"type"};
 
 struct Layout {
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> weight;
+  std::optional<std::size_t> time;
   std::size_t width = 2;  ///< No row may have more fields.
 };
 
@@ -43,17 +45,23 @@ Layout stated_layout(const std::vector<std::string>& columns) {
   const auto position = [&](const char* role) {
     return std::size_t(std::ranges::find(columns, role) - columns.begin());
   };
-  Layout layout{
-      position("source"), position("target"), {}, std::numeric_limits<std::size_t>::max()};
+  Layout layout{.source = position("source"),
+                .target = position("target"),
+                .width = std::numeric_limits<std::size_t>::max()};
+  if (position("time") < columns.size()) layout.time = position("time");
   if (position("weight") < columns.size()) layout.weight = position("weight");
   return layout;
 }
 
 Layout titled_layout(const Table& table, const Row& header) {
-  Layout layout{.weight = find_column(header, weight_titles), .width = header.size()};
+  Layout layout{.weight = find_column(header, weight_titles),
+                .time = find_column(header, time_titles),
+                .width = header.size()};
   std::vector<std::size_t> others;
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (!header[column].empty() && column != layout.weight) others.push_back(column);
+    if (!header[column].empty() && column != layout.weight &&
+        !is_titled(header[column], time_titles))
+      others.push_back(column);
   }
   if (has_edge_titles(header)) {
     layout.source = *find_column(header, source_titles);
@@ -125,6 +133,13 @@ float read_weight(const Table& table, std::string_view field) {
   return read_weight(table, trim(field.substr(field.find('(') + 1)));  // As in np.float64(0.5).
 }
 
+/// Reads a column of numbers, or else of dates.
+double read_time(const Table& table, std::string_view field, bool numeric) {
+  const auto time = numeric ? table.number(field) : parse_timestamp(field);
+  if (time && std::isfinite(*time)) return *time;
+  refuse("the time {} is not {}", quote(field), numeric ? "a number" : "a date such as 2020-03-01");
+}
+
 /// In a long list of names, two words that never recur may well be a header.
 void refuse_doubtful_header(const Table& table, const RawDataset& raw) {
   constexpr std::size_t long_list = 100;
@@ -179,6 +194,18 @@ RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
     raw.notes.push_back(fmt::format("header on line {}", header->line));
     if (layout.weight) raw.notes.push_back("weights from " + quote((*header)[*layout.weight]));
   }
+  const bool numeric_times = layout.time && table.number(table.sample().front()[*layout.time]);
+  const auto add_time = [&](const Row& row) {
+    try {
+      raw.times.push_back(read_time(table, row[*layout.time], numeric_times));
+    } catch (const InputError& error) {
+      if (!options.columns.empty()) throw;
+      // Only a temporal split needs a column that nobody asked for.
+      raw.notes.push_back(fmt::format("times ignored, as on line {} {}", row.line, error.what()));
+      raw.times = {};
+      layout.time.reset();
+    }
+  };
   constexpr std::size_t batch_of_names = 64;
   std::vector<std::string_view> names;
   const auto look_up_names = [&] {
@@ -203,9 +230,11 @@ RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
       edge.weight = read_weight(table, row[*layout.weight]);
       raw.lines.push_back(row.line);
     }
+    if (layout.time) add_time(row);
     if (names.size() == batch_of_names) look_up_names();
   });
   look_up_names();
+  if (header && layout.time) raw.notes.push_back("times from " + quote((*header)[*layout.time]));
   if (!header && !options.header && !layout.weight) refuse_doubtful_header(table, raw);
   if (header && !options.header) refuse_header_of_nodes(*header, layout, raw);
   return raw;

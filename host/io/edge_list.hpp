@@ -10,7 +10,7 @@ namespace nebench::host {
 
 struct EdgeListOptions {
   std::optional<bool> header;
-  /// What each column is: "source", "target", "weight", or "ignore". Worked out if empty.
+  /// What each column is: "source", "target", "weight", "time" or "ignore". Worked out if empty.
   std::vector<std::string> columns;
   bool use_weights = true;
 };

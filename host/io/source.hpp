@@ -25,6 +25,8 @@ struct DatasetSource {
   std::string description;
   std::string credit;
   std::string family;  ///< Shared by the variants of one graph, which a verdict counts once.
+  /// The share of labelled nodes to train on, where it is customary to use less than usual.
+  std::optional<double> train_fraction;
 
   // One of these three.
   fs::path edges;

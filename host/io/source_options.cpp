@@ -13,10 +13,10 @@ using Base = const fs::path&;
 std::vector<std::string> to_columns(Text list) {
   std::vector<std::string> columns = split_list(list);
   for (Text column : columns)
-    to_choice(column, "column role", {"source", "target", "weight", "ignore"});
+    to_choice(column, "column role", {"source", "target", "weight", "time", "ignore"});
   const auto count = [&](const char* role) { return std::ranges::count(columns, role); };
-  if (count("source") != 1 || count("target") != 1 || count("weight") > 1) {
-    refuse("there must be one source, one target and at most one weight");
+  if (count("source") != 1 || count("target") != 1 || count("weight") > 1 || count("time") > 1) {
+    refuse("there must be one source and one target, and at most one weight and one time");
   }
   return columns;
 }
@@ -41,7 +41,7 @@ const std::vector<SourceOption>& source_options() {
        [](DatasetSource& source, Text value, Base) {
          source.edge_list.header = to_boolean(value);
        }},
-      {"columns", "The edge list's columns, of source, target, weight and ignore", false,
+      {"columns", "The edge list's columns, of source, target, weight, time and ignore", false,
        [](DatasetSource& source, Text list, Base) { source.edge_list.columns = to_columns(list); }},
       {"duplicates", "How the weights of a repeated edge merge: sum or max", false,
        [](DatasetSource& source, Text value, Base) {

@@ -1,5 +1,7 @@
 #include "io/edge_list.hpp"
 
+#include <map>
+
 #include <nebench/kit/random.hpp>
 
 #include "io/table.hpp"
@@ -92,6 +94,33 @@ TEST_CASE("weights") {
   CHECK(edges("a b -1\nb c 1", {.use_weights = false}, {.use_weights = false}) == "a-b b-c");
   CHECK(load("a b 2\nb c 0\nc c 1").summary() ==
         "3 nodes, 1 edge, undirected, weighted (1 edge of weight 0 dropped; 1 self-loop removed)");
+}
+
+TEST_CASE("an edge keeps its earliest time") {
+  const auto times = [](const std::string& text, const EdgeListOptions& options = {}) {
+    const Dataset dataset = load(text, {}, options);
+    std::map<std::string, double> by_ends;
+    for (std::size_t at = 0; at < dataset.edge_times.size(); ++at) {
+      const Edge edge = dataset.graph.edges().at(at);
+      const auto [low, high] = std::minmax(dataset.names[edge.source], dataset.names[edge.target]);
+      by_ends[low + high] = dataset.edge_times[at];
+    }
+    return by_ends;
+  };
+  using Times = std::map<std::string, double>;
+  CHECK(times("source,target,time\nc,c,0\na,b,7\nb,c,1700000001\nb,a,5\na,b,6") ==
+        Times{{"ab", 5}, {"bc", 1700000001}});
+  CHECK(
+      times(
+          "date,from,to\n1970-01-02,a,b\n2020-03-01T14:30:05.5+01:00,b,c\n1970-01-01 00:02,c,d") ==
+      Times{{"ab", 86400}, {"bc", 1583069405.5}, {"cd", 120}});
+  const EdgeListOptions stated{.columns = {"source", "target", "time"}};
+  CHECK(times("a b 3", stated) == Times{{"ab", 3}});
+  CHECK(times("a b 3").empty());
+  CHECK_CONTAINS(load("from,to,date\na,b,3/4/2020").summary(), "times ignored, as on line 2");
+  CHECK_REFUSED(times("a b 2020\nb c 2020-01-01", stated),
+                "line 2: the time '2020-01-01' is not a number");
+  CHECK_REFUSED(times("a b 2021-02-29", stated), "is not a date");
 }
 
 TEST_CASE("what cannot be read with certainty is refused, with its line") {
