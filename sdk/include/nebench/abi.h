@@ -2,8 +2,12 @@
  * specification.
  *
  * A library exports one function, nebench_library(). The host calls it in a freshly executed child
- * process, and then, for one method: configure, fit, any optional tables, release. Calls never
- * overlap, and all come from one thread.
+ * process, and then, for one method: configure, fit, any optional tables, release. It may also call
+ * configure many times, for any of the methods, without a fit. Calls never overlap, and all come
+ * from one thread.
+ *
+ * The working folder is that of the file that names the method, or else the user's. A method may
+ * start processes. The host's limits cover the whole process group, which it kills at the end.
  *
  * Rules that hold everywhere:
  *  - No exception or allocation crosses the boundary. Whoever made an object frees it.
@@ -11,6 +15,7 @@
  *    there is no model to release, until the call returns). What the library returns is static.
  *  - Every struct starts with its ABI version and its size, and only ever grows at the end. Before
  *    reading a member that a later revision added, check `size`.
+ *  - Write 0 to reserved members, and ignore flags that you do not know.
  *  - Strings are UTF-8 and end in NUL. Matrices are row-major, without padding.
  */
 #ifndef NEBENCH_ABI_H
@@ -36,7 +41,11 @@ enum {
   NB_FAILED = 1,   /* Something went wrong, divergence included. */
   NB_DECLINED = 2, /* The method does not apply to this graph with these parameters. */
   NB_CANCELLED = 3,
-  NB_OUT_OF_MEMORY = 4
+  NB_OUT_OF_MEMORY = 4,
+  NB_CRASHED = 5, /* A process that the method started has crashed. */
+  /* From `configure`: the setting is a mistake on any graph, such as a misspelt name or a missing
+   * file. The host stops before any work, as for a value that is out of range. */
+  NB_BAD_SETTING = 6
 };
 
 /* A call that returns anything but NB_OK writes the reason here, for the user to read. */
@@ -142,10 +151,10 @@ typedef struct nb_plan {
   /* Without NB_DIRECTED the graph is symmetrised, without NB_WEIGHTED its weights are dropped, and
    * without NB_FEATURES there are none. */
   uint32_t capabilities;
-  uint32_t node_width, context_width; /* Either may be 0. */
+  uint32_t node_width, context_width; /* Either may be 0. See also nb_host's `resize`. */
   uint32_t reserved;
   uint64_t memory_bytes; /* The fit's peak, beyond its input and output buffers. */
-  /* Identifies any code outside the library that the result depends on. */
+  /* Identifies any code outside the library that the result depends on. The same on any graph. */
   char fingerprint[256];
   /* The parameters that have no effect in this setting, separated by commas. Settings that differ
    * only in these are run once. */
@@ -165,6 +174,17 @@ struct nb_host {
   int32_t (*cancelled)(const nb_host* host);
   /* Records a named number, such as a loss, with the trial. The last value of a name stands. */
   void (*report)(const nb_host* host, const char* name, double value);
+
+  /* The rest are only for the thread that is in `fit`. */
+
+  /* For a method that learns its widths by fitting, and whose plan gave estimates. Frees the output
+   * buffers, and gives new ones of these widths, which then stand for the plan's. The node width
+   * must be 0 if and only if the plan's is. Returns NB_OK, or what `fit` should return. */
+  nb_status (*resize)(const nb_host* host, uint32_t node_width, uint32_t context_width,
+                      float** node_vectors, float** context_vectors);
+  /* For a method whose work is done by another process: what that cost. The times are recorded in
+   * place of the host's own, and the peak of resident memory is added to this process's. */
+  void (*delegated)(const nb_host* host, double seconds, double cpu_seconds, uint64_t peak_bytes);
 };
 
 typedef struct nb_fit {
@@ -223,14 +243,16 @@ typedef struct nb_method {
   const nb_parameter* const* parameters;
   uint32_t parameter_count;
   uint32_t flags; /* NB_ACCEPTS_UNDECLARED */
-  /* Fills in the plan, or returns NB_DECLINED. Quick, and called often, also without a fit. */
+  /* Fills in the plan, or returns NB_DECLINED or NB_BAD_SETTING. It is called often, so whatever is
+   * slow should be done once and remembered. */
   nb_status (*configure)(const nb_setting* setting, const nb_summary* summary, nb_plan* plan,
                          nb_error* error);
   /* Writes the vectors. On NB_OK it may set `*model` to what the optional tables need. */
   nb_status (*fit)(const nb_fit* fit, void** model, nb_error* error);
   /* Frees a model that is not NULL. May itself be NULL. */
   void (*release)(void* model);
-  /* The table with this id, or NULL if the setting lacks that ability. May itself be NULL. */
+  /* The table with this id, or NULL if the id is unknown or the setting lacks that ability. The
+   * setting is the one that `configure` last accepted. May itself be NULL. */
   const void* (*find_table)(const nb_setting* setting, const char* id);
 } nb_method;
 
@@ -281,9 +303,10 @@ NB_PIN(nb_plan, 544,
        NB_AT(nb_plan, capabilities, 8) && NB_AT(nb_plan, node_width, 12) &&
        NB_AT(nb_plan, context_width, 16) && NB_AT(nb_plan, memory_bytes, 24) &&
        NB_AT(nb_plan, fingerprint, 32) && NB_AT(nb_plan, unused_parameters, 288));
-NB_PIN(nb_host, 48,
+NB_PIN(nb_host, 64,
        NB_AT(nb_host, state, 8) && NB_AT(nb_host, log, 16) && NB_AT(nb_host, progress, 24) &&
-       NB_AT(nb_host, cancelled, 32) && NB_AT(nb_host, report, 40));
+       NB_AT(nb_host, cancelled, 32) && NB_AT(nb_host, report, 40) && NB_AT(nb_host, resize, 48) &&
+       NB_AT(nb_host, delegated, 56));
 NB_PIN(nb_fit, 88,
        NB_AT(nb_fit, host, 8) && NB_AT(nb_fit, setting, 16) && NB_AT(nb_fit, summary, 24) &&
        NB_AT(nb_fit, graph, 32) && NB_AT(nb_fit, features, 40) && NB_AT(nb_fit, seed, 48) &&

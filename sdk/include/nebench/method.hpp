@@ -15,6 +15,7 @@
 // does. NEBENCH_EXPORT(MyMethod) makes it a plugin.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -53,6 +54,8 @@ struct Plan {
   std::uint64_t memory_bytes = 0;  ///< The fit's peak, beyond its input and output.
   std::string fingerprint;         ///< Of any code outside the library.
   std::string unused_parameters;   ///< Those without effect in this setting, separated by commas.
+  /// Each withholds, if false, an optional ability that the method has in other settings.
+  bool scores_pairs = true, has_pair_features = true, embeds_unseen = true;
 };
 
 /// Thrown when a method does not apply to this graph with these parameters. It is no failure.
@@ -60,7 +63,22 @@ struct Declined : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown by `configure` when the setting is a mistake on any graph. The host then starts no work.
+struct BadSetting : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown when a process that the method started has crashed.
+struct Crashed : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Fit {
+  struct Vectors {
+    Rows node;
+    Rows context;
+  };
+
   GraphView graph;
   const nb_features* features;  ///< Null unless the plan uses features and there are some.
   Summary summary;              ///< As `configure` has just seen it.
@@ -69,6 +87,8 @@ struct Fit {
   Monitor monitor;
   Rows node_vectors;  ///< To be filled, as `context_vectors` is. They do not start at zero.
   Rows context_vectors;
+  /// For a method that learns its widths by fitting: new buffers, to be filled in place of those.
+  std::function<Vectors(std::uint32_t node_width, std::uint32_t context_width)> resize;
 };
 
 struct Pairs {

@@ -15,6 +15,12 @@ struct Cancelled : std::runtime_error {
 /// A fit's line to the host. Cheap to copy, and safe from any thread. A default one does nothing.
 class Monitor {
  public:
+  struct Cost {
+    double seconds;
+    double cpu_seconds;
+    std::uint64_t peak_bytes;
+  };
+
   Monitor() = default;
   explicit Monitor(const nb_host* host) : host_(host) {}
 
@@ -42,6 +48,10 @@ class Monitor {
   /// Records a named number, such as a loss, with the trial.
   void report(const std::string& name, double value) const {
     if (host_ != nullptr) host_->report(host_, name.c_str(), value);
+  }
+  /// For a fit that another process did: records its cost in place of the time spent here.
+  void delegated(const Cost& cost) const {
+    if (host_ != nullptr) host_->delegated(host_, cost.seconds, cost.cpu_seconds, cost.peak_bytes);
   }
 
  private:

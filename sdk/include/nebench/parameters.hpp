@@ -24,6 +24,12 @@ struct Declaration {
   std::vector<T> quick;
 };
 
+/// A parameter that the method did not declare, spelt as the user gave it.
+struct Undeclared {
+  std::string name;
+  std::string text;
+};
+
 class Parameters {
  public:
   /// One parameter, spelt as the ABI wants it.
@@ -68,7 +74,23 @@ class Parameters {
          .quick = std::move(quick)});
   }
 
+  /// Accepts parameters of any other name too. They arrive in `member`, sorted by name.
+  void add_undeclared(std::vector<Undeclared>& member) { undeclared_ = &member; }
+
   const std::vector<Entry>& entries() const { return entries_; }
+  bool accepts_undeclared() const { return undeclared_ != nullptr; }
+
+  /// Writes the values to the members that are bound to them.
+  void assign(const nb_setting& setting) const {
+    for (std::size_t index = 0; index < setting.count; ++index) {
+      const nb_value& value = *setting.values[index];
+      if (index < entries_.size()) {
+        entries_[index].assign(value);
+      } else if (accepts_undeclared()) {
+        undeclared_->push_back({value.name, value.text});
+      }
+    }
+  }
 
  private:
   template <class T>
@@ -116,6 +138,7 @@ class Parameters {
   }
 
   std::vector<Entry> entries_;
+  std::vector<Undeclared>* undeclared_ = nullptr;
 };
 
 }  // namespace nebench

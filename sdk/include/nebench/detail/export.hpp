@@ -27,6 +27,10 @@ nb_status guarded(nb_error* error, const auto& call) noexcept {
     return NB_OK;
   } catch (const Declined& reason) {
     return fail(NB_DECLINED, reason.what());
+  } catch (const BadSetting& reason) {
+    return fail(NB_BAD_SETTING, reason.what());
+  } catch (const Crashed& reason) {
+    return fail(NB_CRASHED, reason.what());
   } catch (const Cancelled& reason) {
     return fail(NB_CANCELLED, reason.what());
   } catch (const std::bad_alloc&) {
@@ -97,8 +101,18 @@ class Exported {
     explicit Model(const nb_setting& setting) {
       Parameters parameters;
       method.declare(parameters);
-      const nb_value* const* value = setting.values;
-      for (const auto& entry : parameters.entries()) entry.assign(**value++);
+      parameters.assign(setting);
+    }
+
+    Fit::Vectors resize(const nb_fit& call, std::uint32_t width, std::uint32_t context_width) {
+      Fit::Vectors vectors{{nullptr, call.graph->nodes, width},
+                           {nullptr, call.graph->nodes, context_width}};
+      const nb_status status = call.host->resize(call.host, width, context_width,
+                                                 &vectors.node.data, &vectors.context.data);
+      if (status == NB_OUT_OF_MEMORY) throw std::bad_alloc();
+      if (status != NB_OK) throw std::runtime_error("only the plan can make the node width 0");
+      node_width = width;
+      return vectors;
     }
   };
 
@@ -114,7 +128,7 @@ class Exported {
                    about.citation,
                    pointers_.data(),
                    static_cast<std::uint32_t>(pointers_.size()),
-                   0,
+                   parameters_.accepts_undeclared() ? std::uint32_t{NB_ACCEPTS_UNDECLARED} : 0,
                    configure,
                    fit,
                    release,
@@ -123,8 +137,10 @@ class Exported {
 
   static nb_status configure(const nb_setting* setting, const nb_summary* summary, nb_plan* plan,
                              nb_error* error) {
-    return guarded(error,
-                   [&] { to_abi(Model(*setting).method.configure(from_abi(*summary)), *plan); });
+    return guarded(error, [&] {
+      last_plan = Model(*setting).method.configure(from_abi(*summary));
+      to_abi(last_plan, *plan);
+    });
   }
 
   static nb_status fit(const nb_fit* call, void** out, nb_error* error) {
@@ -140,7 +156,8 @@ class Exported {
               .threads = static_cast<int>(call->threads),
               .monitor = Monitor(call->host),
               .node_vectors = {call->node_vectors, nodes, call->node_width},
-              .context_vectors = {call->context_vectors, nodes, call->context_width}});
+              .context_vectors = {call->context_vectors, nodes, call->context_width},
+              .resize = std::bind_front(&Model::resize, model.get(), std::cref(*call))});
       *out = model.release();
     });
   }
@@ -151,16 +168,16 @@ class Exported {
     [[maybe_unused]] const std::string_view wanted = id;
     if constexpr (requires { &Method::score_pairs; }) {
       static constexpr nb_pair_scores table{NB_HEADER(nb_pair_scores), score_pairs};
-      if (wanted == NB_PAIR_SCORES) return &table;
+      if (wanted == NB_PAIR_SCORES && last_plan.scores_pairs) return &table;
     }
     if constexpr (requires { &Method::pair_features; }) {
       static constexpr nb_pair_features table{NB_HEADER(nb_pair_features), pair_feature_width,
                                               pair_features};
-      if (wanted == NB_PAIR_FEATURES) return &table;
+      if (wanted == NB_PAIR_FEATURES && last_plan.has_pair_features) return &table;
     }
     if constexpr (requires { &Method::embed_unseen; }) {
       static constexpr nb_unseen_nodes table{NB_HEADER(nb_unseen_nodes), embed_unseen};
-      if (wanted == NB_UNSEEN_NODES) return &table;
+      if (wanted == NB_UNSEEN_NODES && last_plan.embeds_unseen) return &table;
     }
     return nullptr;
   }
@@ -190,6 +207,8 @@ class Exported {
       method.embed_unseen(GraphView(*graph), features, Rows{out, graph->nodes, node_width});
     });
   }
+
+  static inline Plan last_plan;
 
   Method defaults_;
   Parameters parameters_;
