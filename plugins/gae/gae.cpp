@@ -36,7 +36,7 @@ class Autoencoder {
   }
 
   Plan configure(const Summary& data) const {
-    const std::uint64_t inputs = data.feature_columns > 0 ? data.feature_columns : data.nodes;
+    const std::uint64_t inputs = kit::Input::width_for(data);
     return {.node_width = dim_,
             .features = true,
             .thread_invariant = true,

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <nebench/kit/matrix.hpp>
 #include <nebench/kit/pair_training.hpp>
 #include <nebench/method.hpp>
 
@@ -17,16 +18,6 @@ struct Columns {
   int first;
   int count;
 };
-
-void normalise(Rows rows, Columns columns) {
-  for (std::size_t row = 0; row < rows.count; ++row) {
-    const std::span<float> values = rows[row].subspan(columns.first, columns.count);
-    double square = 0;
-    for (const double value : values) square += value * value;
-    if (square == 0) continue;
-    for (float& value : values) value = static_cast<float>(value / std::sqrt(square));
-  }
-}
 
 /// What the two orders draw from.
 struct Sampling {
@@ -140,7 +131,8 @@ struct Line {
 
     const auto write = [&](const kit::VectorTable& table, Rows out) {
       table.copy_to(out, columns.first);
-      if (columns.count < dim) normalise(out, columns);
+      if (columns.count < dim)
+        kit::normalise_rows(kit::View(out).columns(columns.first, columns.count));
     };
     write(vectors, fit.node_vectors);
     if (fit.context_vectors.width > 0) write(contexts, fit.context_vectors);

@@ -6,6 +6,7 @@
 
 #include <nebench/kit/sparse.hpp>
 #include <nebench/kit/tape.hpp>
+#include <nebench/method.hpp>
 
 namespace nebench::kit {
 
@@ -78,6 +79,9 @@ class Input {
  public:
   Input(const nb_features* features, Node nodes, const InputOptions& options = {});
 
+  static std::uint64_t width_for(const Summary& data) {
+    return data.feature_columns > 0 ? data.feature_columns : data.nodes;
+  }
   static std::uint64_t memory_bytes(std::uint64_t values) { return 24 * values; }
 
   std::size_t width() const { return width_; }
