@@ -75,7 +75,7 @@ class GraphSage {
   }
 
   Plan configure(const Summary& data) const {
-    const std::uint64_t inputs = data.feature_columns > 0 ? data.feature_columns : data.nodes;
+    const std::uint64_t inputs = kit::Input::width_for(data);
     const std::uint64_t dense_rows =
         data.feature_values * 2 >= data.nodes * data.feature_columns ? data.feature_columns : 0;
     const std::uint64_t intermediates = data.nodes * (5 * hidden_ + 2 * dim_ + dense_rows) +
@@ -121,11 +121,10 @@ class GraphSage {
     const std::vector<Node> targets(nodes.nodes().begin(), nodes.nodes().end());
     std::vector<Node> numbers(targets.size());
     std::iota(numbers.begin(), numbers.end(), 0);
-    const kit::Sparse means =
-        graphsage::sampled_means(graph, targets, fan_out_, &nodes, tape_->random().bits());
-    const Reach first{kit::Sparse::selection(nodes.nodes(), graph.node_count()),
-                      graphsage::sampled_means(graph, nodes.nodes(), second_fan_out_, nullptr,
-                                               tape_->random().bits())};
+    const kit::Sparse means = graphsage::sampled_means(graph, targets, fan_out_, &nodes, *tape_);
+    const Reach first{
+        kit::Sparse::selection(nodes.nodes(), graph.node_count()),
+        graphsage::sampled_means(graph, nodes.nodes(), second_fan_out_, nullptr, *tape_)};
     return encode(x, first, {kit::Sparse::selection(numbers, nodes.nodes().size()), means});
   }
 

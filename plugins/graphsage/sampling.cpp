@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <nebench/kit/parallel.hpp>
+
 namespace nebench::graphsage {
 
 Node NodeSet::add(Node node) {
@@ -19,33 +21,36 @@ void NodeSet::clear() {
 }
 
 kit::Sparse sampled_means(const GraphView& graph, std::span<const Node> nodes, Node fan_out,
-                          NodeSet* reached, std::uint64_t seed) {
+                          NodeSet* reached, kit::Tape& tape) {
   std::vector<std::uint64_t> offsets(nodes.size() + 1);
   for (std::size_t row = 0; row < nodes.size(); ++row) {
     offsets[row + 1] = offsets[row] + std::min(fan_out, graph.degree(nodes[row]));
   }
   std::vector<Node> columns(offsets.back());
   std::vector<float> shares(offsets.back());
-  std::vector<Node> taken_by;  // For each place in a list of neighbours, the last row to take it.
-  kit::Random random(seed);
-  for (Node row = 1; row <= nodes.size(); ++row) {
-    const std::span<const Node> neighbours = graph.neighbours(nodes[row - 1]);
-    const std::size_t count = offsets[row] - offsets[row - 1];
-    std::fill_n(shares.data() + offsets[row - 1], count, 1 / float(count));
-    Node* out = columns.data() + offsets[row - 1];
-    if (count == neighbours.size()) {
-      std::ranges::copy(neighbours, out);
-      continue;
+  const std::uint64_t seed = tape.random().bits();
+  kit::parallel_chunks(nodes.size(), 512, tape.threads(), [&](kit::Chunk rows) {
+    std::vector<Node> taken_by;  // For each place in a list of neighbours, the last row to take it.
+    kit::Random random(seed, rows.index);
+    for (auto row = Node(rows.begin + 1); row <= rows.end; ++row) {
+      const std::span<const Node> neighbours = graph.neighbours(nodes[row - 1]);
+      const std::size_t count = offsets[row] - offsets[row - 1];
+      std::fill_n(shares.data() + offsets[row - 1], count, 1 / float(count));
+      Node* out = columns.data() + offsets[row - 1];
+      if (count == neighbours.size()) {
+        std::ranges::copy(neighbours, out);
+        continue;
+      }
+      // Floyd's algorithm, with a mask in place of a branch that would often be mispredicted.
+      if (taken_by.size() < neighbours.size()) taken_by.resize(neighbours.size());
+      for (std::size_t last = neighbours.size() - count; last < neighbours.size(); ++last) {
+        const std::size_t drawn = random.below(last + 1);
+        const std::size_t place = drawn + ((last - drawn) & -std::size_t{taken_by[drawn] == row});
+        taken_by[place] = row;
+        *out++ = neighbours[place];
+      }
     }
-    // Floyd's algorithm, with a mask in place of a branch that would often be mispredicted.
-    if (taken_by.size() < neighbours.size()) taken_by.resize(neighbours.size());
-    for (std::size_t last = neighbours.size() - count; last < neighbours.size(); ++last) {
-      const std::size_t drawn = random.below(last + 1);
-      const std::size_t place = drawn + ((last - drawn) & -std::size_t{taken_by[drawn] == row});
-      taken_by[place] = row;
-      *out++ = neighbours[place];
-    }
-  }
+  });
   if (reached != nullptr) {
     for (Node& column : columns) column = reached->add(column);
   }

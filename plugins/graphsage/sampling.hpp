@@ -24,7 +24,7 @@ class NodeSet {
 /// For each of `nodes`, a row that averages `fan_out` distinct neighbours, or all if it has no
 /// more. The columns are the numbers in `reached`, to which they are added, or nodes if it is null.
 kit::Sparse sampled_means(const GraphView& graph, std::span<const Node> nodes, Node fan_out,
-                          NodeSet* reached, std::uint64_t seed);
+                          NodeSet* reached, kit::Tape& tape);
 
 /// Pairs each walk's start with its later nodes, other than itself. Walks are made a pool at
 /// a time, and their pairs shuffled.

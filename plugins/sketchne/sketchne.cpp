@@ -60,14 +60,17 @@ Matrix sketched(const kit::DeepWalkMatrix& rows, const kit::DeepWalkMatrix& colu
                 const Sketch& sketch, const kit::Solver& solver) {
   Matrix result(rows.size(), sketch.width);
   std::vector<Matrix> tiles(solver.threads);
-  kit::parallel_chunks(rows.size(), rows_at_once, solver.threads, [&](kit::Chunk chunk) {
-    if (chunk.thread == 0) solver.monitor.progress(double(chunk.begin) / double(rows.size()));
-    Matrix& tile = tiles[chunk.thread];
-    if (tile.width() != chunk.size()) tile = Matrix(columns.size(), chunk.size());
-    columns.block(0, rows, chunk.begin, tile);
-    kit::apply_truncated_log(tile.values());
-    kit::transpose(sketch.compress(tile), result.view().rows(chunk.begin, chunk.size()));
-  });
+  kit::parallel_chunks(
+      rows.size(), rows_at_once, solver.threads,
+      [&](kit::Chunk chunk) {
+        if (chunk.thread == 0) solver.monitor.progress(double(chunk.begin) / double(rows.size()));
+        Matrix& tile = tiles[chunk.thread];
+        if (tile.width() != chunk.size()) tile = Matrix(columns.size(), chunk.size());
+        columns.block(0, rows, chunk.begin, tile);
+        kit::apply_truncated_log(tile.values());
+        kit::transpose(sketch.compress(tile), result.view().rows(chunk.begin, chunk.size()));
+      },
+      kit::Deal::in_order);
   return result;
 }
 

@@ -25,11 +25,12 @@ constexpr std::size_t tile_vectors = HWY_ARCH_X86 && lanes < 16 ? 2 : 4;  // 16 
 constexpr std::size_t panel_width = tile_vectors * lanes;
 constexpr std::size_t block_depth = 256;
 constexpr std::size_t block_width = 256;
+constexpr std::size_t band_rows = 24;  // A multiple of each tile's height.
 constexpr std::size_t task_rows = 768;
 
 /// A small product does not repay waking threads and moving the operands to their caches.
 int threads_worth_using(std::size_t terms, int threads) {
-  return static_cast<int>(std::min<std::size_t>(threads, 1 + terms / 8'000'000));
+  return static_cast<int>(std::clamp<std::size_t>(threads, 1, 1 + terms / 4'000'000));
 }
 
 /// A matrix or its transpose.
@@ -89,6 +90,10 @@ HWY_NOINLINE void multiply_tile(const Factor& a, const float* HWY_RESTRICT packe
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < vectors; ++v) sums[i][v] = hn::Zero(d);
   }
+  // The result's tile arrives from memory while its sums are taken.
+  for (std::size_t i = 0; i < out.count; ++i) {
+    for (std::size_t j = 0; j < out.width + 15; j += 16) __builtin_prefetch(out[i].data() + j, 1);
+  }
   const std::size_t step = a.column_step;
   for (std::size_t k = 0, left = a.width; left > 0; --left, k += step, packed += vectors * lanes) {
 #pragma GCC unroll 16
@@ -135,7 +140,6 @@ void multiply_panel(const Factor& a, const float* packed, View out, float scale,
 }
 
 void multiply_on_one_thread(Factor a, Factor b, View out, float scale, bool add) {
-  constexpr std::size_t band_rows = 24;  // A multiple of each tile's height.
   thread_local AlignedVector<float> buffer(block_depth * block_width);
   float* const packed = buffer.data();
   for (std::size_t k = 0; k < b.count; k += block_depth) {
@@ -169,7 +173,9 @@ void multiply(ConstView a, ConstView b, View out, const DenseProduct& options) {
   if (depth == 0 && !options.add) set_zero(out);
 
   if (out.count > task_rows || depth < 4 * std::max({block_depth, out.count, out.width})) {
-    parallel_chunks(out.count, task_rows, threads, [&](Chunk rows) {
+    // Whole bands give each entry the same tile, and so the same rounding, at any thread count.
+    const std::size_t share = hwy::RoundUpTo(out.count / threads + 1, band_rows);
+    parallel_chunks(out.count, std::min(share, task_rows), threads, [&](Chunk rows) {
       multiply_on_one_thread(left.rows(rows.begin, rows.size()), right,
                              out.rows(rows.begin, rows.size()), options.scale, options.add);
     });

@@ -1,7 +1,5 @@
 #include <nebench/kit/sgd.hpp>
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,7 +16,6 @@
 namespace nebench::kit {
 namespace {
 
-constexpr std::size_t huge_page_bytes = 2 << 20;
 /// Sound entries are below 10 or so. Ones that run away need not reach infinity before the end.
 constexpr float diverged_above = 1e4;
 constexpr std::size_t most_copied_rows = 1024;
@@ -125,9 +122,7 @@ VectorTable::VectorTable(std::size_t rows, std::size_t width) : rows_(rows), wid
   const std::size_t bytes = chunk_count(used, alignment) * alignment;
   values_.reset(static_cast<float*>(std::aligned_alloc(alignment, bytes)));
   if (!values_) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (alignment == huge_page_bytes) madvise(values_.get(), bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(values_.get(), bytes);
   std::memset(values_.get(), 0, used);
 }
 

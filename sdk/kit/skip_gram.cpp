@@ -77,19 +77,22 @@ struct Corpus {
     const Node nodes = fit.graph.node_count();
     if (stored_bytes(nodes, options.walk) > 0) stored.resize(batches);
     std::vector<std::vector<double>> partial(fit.threads);
-    parallel_chunks(batches, 16, fit.threads, [&](const Chunk& chunk) {
-      monitor.progress(double(chunk.begin) / double(batches));
-      std::vector<double>& own = partial[chunk.thread];
-      own.resize(nodes);
-      WalkBatch batch;
-      for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
-        generate(index, batch);
-        for (std::size_t walk = 0; walk < batch.size(); ++walk) {
-          for (const Node node : batch[walk]) ++own[node];
-        }
-        if (!stored.empty()) stored[index] = batch;
-      }
-    });
+    parallel_chunks(
+        batches, 16, fit.threads,
+        [&](const Chunk& chunk) {
+          monitor.progress(double(chunk.begin) / double(batches));
+          std::vector<double>& own = partial[chunk.thread];
+          own.resize(nodes);
+          WalkBatch batch;
+          for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
+            generate(index, batch);
+            for (std::size_t walk = 0; walk < batch.size(); ++walk) {
+              for (const Node node : batch[walk]) ++own[node];
+            }
+            if (!stored.empty()) stored[index] = batch;
+          }
+        },
+        Deal::in_order);
     counts.resize(nodes);
     for (const auto& own : partial)
       std::ranges::transform(own, counts, counts.begin(), std::plus());

@@ -37,6 +37,18 @@ TEST_CASE("a dense product of any shape matches the triple loop") {
   CHECK(dense_error(57, 5000, 41, {.transpose_a = true, .threads = 2}) < 1e-6);
 }
 
+TEST_CASE("a dense product has the same bits at any thread count") {
+  const kit::Matrix a = Dense::random(407, 300, 1).single(),
+                    b = Dense::random(300, 131, 2).single();
+  const auto on = [&](int threads) {
+    kit::Matrix out = Dense::random(407, 131, 3).single();
+    kit::multiply(a, b, out, {.scale = 0.3F, .add = true, .threads = threads});
+    return Dense(out).values;
+  };
+  CHECK(on(2) == on(1));
+  CHECK(on(3) == on(1));
+}
+
 TEST_CASE("a dense product refuses shapes that do not agree") {
   CHECK_THROWS_AS(kit::product(kit::Matrix(2, 3), kit::Matrix(2, 3)), std::invalid_argument);
 }

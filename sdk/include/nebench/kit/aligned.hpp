@@ -8,6 +8,12 @@ namespace nebench::kit {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
+inline constexpr std::size_t huge_page_bytes = 2 << 20;
+
+/// Asks the system to back the whole huge pages within this memory as such. They are filled faster,
+/// and rows that are visited at random miss the TLB far less often.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
 template <class T>
 struct CacheAligned {
   using value_type = T;
@@ -17,7 +23,9 @@ struct CacheAligned {
   CacheAligned(const CacheAligned<Other>&) {}
 
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{cache_line_bytes}));
+    void* const data = ::operator new(count * sizeof(T), std::align_val_t{cache_line_bytes});
+    prefer_huge_pages(data, count * sizeof(T));
+    return static_cast<T*>(data);
   }
   void deallocate(T* data, std::size_t) {
     ::operator delete(data, std::align_val_t{cache_line_bytes});
