@@ -130,7 +130,9 @@ class Planner {
       if (too_wide(method, assignments, data)) continue;
       Configured configured{.setting = make_setting(method.info, assignments)};
       try {
-        configured.plan = worker_.configure(method.info, configured.setting, data);
+        configured.plan = at_place(method.subject.label(), [&] {
+          return worker_.configure(method.info, configured.setting, data);
+        });
       } catch (const NoResult& failure) {
         configured.status = failure.status;
         configured.reason = failure.what();
@@ -239,6 +241,8 @@ std::vector<Trial> unfinished_trials(const Experiment& experiment, const RunPlan
   for (Trial trial : plan.trials) {
     if (!from_scratch.contains(trial.number)) {
       trial.fitted = stored.fits.contains(trial.fit_key);
+      // The kept embedding has the width that the fit chose, of which the plan's was an estimate.
+      if (trial.fitted) trial.plan.context_width = stored.fits.at(trial.fit_key).context_width;
       std::erase_if(trial.evaluations, [&](const Evaluation& evaluation) {
         const auto record = stored.evaluations.find(evaluation.key);
         return record != stored.evaluations.end() &&

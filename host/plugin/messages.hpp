@@ -29,6 +29,7 @@ enum class Request : std::uint8_t {
 enum class Reply : std::uint8_t {
   result,
   failure,   // Status, message
+  refusal,   // message, for an InputError
   progress,  // fraction
 };
 

@@ -49,10 +49,12 @@ void call_plugin(const auto& call) {
   std::fflush(nullptr);
   if (getpid() != self) _exit(0);  // The method forked, and this is the copy.
   if (code == NB_OK) return;
+  const std::string message = text_of(error.message);
+  if (code == NB_BAD_SETTING) throw InputError(message);
   const Status status = code == NB_DECLINED        ? Status::not_applicable
+                        : code == NB_CRASHED       ? Status::crashed
                         : code == NB_OUT_OF_MEMORY ? Status::out_of_memory
                                                    : Status::failed;
-  const std::string message = text_of(error.message);
   throw NoResult(status,
                  message.empty() ? fmt::format("the method returned code {}", code) : message);
 }
@@ -120,6 +122,8 @@ class Server {
       }
     } catch (const NoResult& failure) {
       reply(Reply::failure, failure.status, std::string(failure.what()));
+    } catch (const InputError& mistake) {
+      reply(Reply::refusal, std::string(mistake.what()));
     } catch (const std::bad_alloc&) {
       reply(Reply::failure, Status::out_of_memory,
             std::string("the input and output do not fit in memory"));
@@ -170,15 +174,23 @@ class Server {
             .embeds_unseen = table<nb_unseen_nodes>(NB_UNSEEN_NODES) != nullptr};
   }
 
+  void make_output() {
+    auto& [node, context] = fitted_.embedding;
+    node = context = {};
+    node = Matrix(graph_.node_count(), plan_.node_width, unwritten);
+    context = Matrix(graph_.node_count(), plan_.context_width, unwritten);
+  }
+
   void fit() {
+    fitted_ = {};
+    delegated_ = false;
     graph_ = channel_.receive<Graph>();
     features_ = channel_.receive<Features>();
     feature_arrays_ = features_.arrays();
     const auto seed = channel_.receive<std::uint64_t>();
 
     auto& [node, context] = fitted_.embedding;
-    node = Matrix(graph_.node_count(), plan_.node_width, unwritten);
-    context = Matrix(graph_.node_count(), plan_.context_width, unwritten);
+    make_output();
     fit_ = {NB_HEADER(nb_fit),
             &host_,
             setting_->get(),
@@ -196,9 +208,11 @@ class Server {
     const double cpu_before = cpu_seconds();
     const Stopwatch stopwatch;
     call_plugin([&](nb_error* error) { return method_->fit(&fit_, &model_, error); });
-    fitted_.seconds = stopwatch.seconds();
-    fitted_.cpu_seconds = cpu_seconds() - cpu_before;
-    fitted_.peak_bytes = proc_bytes("/proc/self/status", "VmHWM:");
+    if (!delegated_) {
+      fitted_.seconds = stopwatch.seconds();
+      fitted_.cpu_seconds = cpu_seconds() - cpu_before;
+    }
+    fitted_.peak_bytes += proc_bytes("/proc/self/status", "VmHWM:");
     require_finite(node, "node vectors");
     require_finite(context, "context vectors");
     reply(Reply::result, fitted_);
@@ -248,10 +262,33 @@ class Server {
     of(host).fitted_.numbers[name] = value;
   }
 
+  static nb_status resize(const nb_host* host, std::uint32_t node_width,
+                          std::uint32_t context_width, float** node, float** context) noexcept try {
+    Server& server = of(host);
+    if ((node_width == 0) != (server.plan_.node_width == 0)) return NB_FAILED;
+    server.plan_.node_width = node_width;
+    server.plan_.context_width = context_width;
+    server.make_output();
+    *node = server.fitted_.embedding.node.values.data();
+    *context = server.fitted_.embedding.context.values.data();
+    return NB_OK;
+  } catch (const std::exception&) {
+    return NB_OUT_OF_MEMORY;
+  }
+
+  static void delegated(const nb_host* host, double seconds, double cpu_seconds,
+                        std::uint64_t peak_bytes) {
+    Server& server = of(host);
+    server.delegated_ = true;
+    server.fitted_.seconds = seconds;
+    server.fitted_.cpu_seconds = cpu_seconds;
+    server.fitted_.peak_bytes = peak_bytes;
+  }
+
   Channel channel_;
   std::mutex mutex_;  ///< A method's threads may report at any time.
   std::atomic<double> next_progress_ = 0.01;
-  nb_host host_{NB_HEADER(nb_host), this, log, progress, cancelled, report};
+  nb_host host_{NB_HEADER(nb_host), this, log, progress, cancelled, report, resize, delegated};
   std::map<std::string, Library> libraries_;
 
   // The last method configured, and all that its model may still refer to.
@@ -263,6 +300,7 @@ class Server {
   Features features_;
   nb_features feature_arrays_{};
   Fitted fitted_;
+  bool delegated_ = false;  ///< The method has said what the fit cost.
   nb_fit fit_{};
   void* model_ = nullptr;
 };

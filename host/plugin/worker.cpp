@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "plugin/messages.hpp"
 #include "plugin/process.hpp"
@@ -13,8 +14,10 @@
 namespace nebench::host {
 namespace {
 
-/// For loading a plugin and configuring it, which should take no time at all.
+/// For loading a plugin, which should take no time at all.
 constexpr double set_up_seconds = 30;
+/// A bridge starts its interpreter here, and PyTorch can take minutes to load over a network.
+constexpr double configure_seconds = 300;
 
 const Features no_features;
 
@@ -55,6 +58,7 @@ class Worker::Connection {
       }
       set_time_limit(Limits().seconds);
       if (reply == Reply::result) return channel.receive<Result>();
+      if (reply == Reply::refusal) throw InputError(channel.receive<std::string>());
       const auto status =
           std::clamp(channel.receive<Status>(), Status::not_applicable, Status::out_of_memory);
       const auto message = channel.receive<std::string>();
@@ -91,8 +95,8 @@ std::vector<MethodInfo> Worker::describe(const std::string& library) {
 
 MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
                              const nb_summary& data) {
-  return connection().call<MethodPlan>(set_up_seconds, {}, Request::configure, method.name, setting,
-                                       data, method.folder, method.library);
+  return connection().call<MethodPlan>(configure_seconds, {}, Request::configure, method.name,
+                                       setting, data, method.folder, method.library);
 }
 
 Fitted Worker::fit(const FitRequest& request) {

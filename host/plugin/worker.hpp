@@ -39,7 +39,8 @@ struct Fitted {
   GraphKind seen;  ///< The graph as the method got it.
 };
 
-/// Each call throws NoResult if the plugin declines, fails, crashes or passes a limit.
+/// Each call throws NoResult if the plugin declines, fails, crashes or passes a limit, and
+/// InputError if it finds the setting a mistake.
 class Worker {
  public:
   explicit Worker(WorkerOptions options = {});

@@ -12,11 +12,14 @@ using namespace nebench::host;
 
 namespace {
 
+/// All but the bridges, which have nothing to run by default.
 std::vector<MethodInfo> shipped_methods() {
   Registry registry;
   CHECK(registry.broken_libraries().empty());
   REQUIRE(!registry.methods().empty());
-  return registry.methods();
+  std::vector<MethodInfo> methods = registry.methods();
+  std::erase_if(methods, [](const MethodInfo& method) { return method.accepts_undeclared; });
+  return methods;
 }
 
 struct Trial {
