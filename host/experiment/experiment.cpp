@@ -53,6 +53,7 @@ void read_resources(const Yaml& map, MethodEntry& method) {
   if (const Yaml* limits = map.find("limits")) {
     read_if_given(*limits, "time", method.limits.seconds, to_seconds);
     read_if_given(*limits, "memory", method.limits.memory_bytes, to_bytes);
+    method.memory_given |= limits->find("memory") != nullptr;
   }
 }
 
@@ -66,7 +67,7 @@ class Reader {
 
   Experiment read() && {
     root_.allow_keys({"name", "seed", "protocol", "datasets", "methods", "tasks", "baseline",
-                      "limits", "threads", "repeats", "features"});
+                      "limits", "threads", "repeats", "features", "slurm"});
     read_if_given(root_, "name", experiment_.name, to_name);
     read_if_given(root_, "seed", experiment_.seed,
                   [](Text text) { return to_integer(text, 0, 0x1p63); });
@@ -75,6 +76,7 @@ class Reader {
       limits->allow_keys({"time", "memory", "disk"});
       read_if_given(*limits, "disk", experiment_.disk_budget, to_bytes);
     }
+    if (const Yaml* slurm = root_.find("slurm")) experiment_.slurm = read_slurm_options(*slurm);
 
     for (const Yaml* node : required(root_, "datasets").items()) read_dataset(*node);
     shared_datasets_ = experiment_.datasets.size();

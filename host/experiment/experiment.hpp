@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "experiment/slurm_options.hpp"
 #include "experiment/study.hpp"
 #include "experiment/task.hpp"
 #include "io/source.hpp"
@@ -25,6 +26,7 @@ struct MethodEntry {
   std::vector<std::size_t> datasets;
   int threads = 1;
   Limits limits;
+  bool memory_given = false;  ///< If not, the limit is what this machine has free.
 };
 
 struct TaskEntry {
@@ -42,6 +44,7 @@ struct Experiment {
   std::vector<TaskEntry> tasks;
   std::string baseline;
   std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For embeddings.
+  SlurmOptions slurm;
 };
 
 /// Throws InputError, with the line, for any mistake that shows without loading the datasets.
