@@ -2,15 +2,25 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 NEBENCH = $(BUILD)/bin/nebench
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo install package test bench lint format clean
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) --target nebench plugins
 
 demo: all
 	$(NEBENCH) run experiments/quickstart.yaml --out $(BUILD)/quickstart
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+# A package must run on other machines, so it has a build of its own.
+package:
+	scripts/install-packages package
+	$(MAKE) all BUILD=$(BUILD)/package CMAKE_FLAGS="-DNEBENCH_ARCH=x86-64-v3 -DNEBENCH_TESTS=OFF $(CMAKE_FLAGS)"
+	cpack --config $(BUILD)/package/CPackConfig.cmake -B $(BUILD)
 
 test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
