@@ -42,16 +42,21 @@ void DatasetArgument::declare(Arguments& arguments) {
   }
 }
 
-Dataset DatasetArgument::load() const try {
+DatasetSource DatasetArgument::source() const {
   DatasetSource source = find_dataset(reference_);
   for (const auto& option : options_) {
     at_place(flag_for(option.first), [&] {
       find_named(source_options(), option.first, "option").set(source, option.second, {});
     });
   }
-  download_missing(source);
-  Dataset dataset = load_dataset(source);
-  print_loaded(source.name, dataset);
+  return source;
+}
+
+Dataset DatasetArgument::load() const try {
+  const DatasetSource found = source();
+  download_missing(found);
+  Dataset dataset = load_dataset(found);
+  print_loaded(found.name, dataset);
   return dataset;
 } catch (const InputError& error) {
   refuse("{}{}", error.what(), hint_at_flags(error.what()));

@@ -9,6 +9,8 @@ namespace nebench::host {
 class DatasetArgument {
  public:
   void declare(Arguments& arguments);
+  /// With the flags applied.
+  DatasetSource source() const;
   /// Also prints the line of what was understood.
   Dataset load() const;
 
