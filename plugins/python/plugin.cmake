@@ -1,0 +1,11 @@
+# The Python side goes into the library, so that the library's bytes identify it.
+set(folder ${CMAKE_CURRENT_LIST_DIR})
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.py)
+set(table "")
+foreach(script IN LISTS scripts)
+  file(READ ${folder}/${script} text)
+  string(APPEND table "{\"${script}\", R\"python(${text})python\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${script})
+endforeach()
+file(CONFIGURE OUTPUT python/scripts.inc CONTENT "@table@" @ONLY)
+target_include_directories(python PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/python)

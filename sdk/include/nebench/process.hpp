@@ -1,0 +1,179 @@
+// For methods whose work is done by another program.
+#pragma once
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace nebench {
+
+/// Two connected sockets: one to keep, and one for a child.
+class SocketPair {
+ public:
+  SocketPair() {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a socket");
+  }
+  SocketPair(const SocketPair&) = delete;
+  ~SocketPair() {
+    for (const int end : ends_) close(end);
+  }
+
+  int ours() const { return ends_[0]; }
+  int theirs() const { return ends_[1]; }
+  void hang_up() const { shutdown(ours(), SHUT_WR); }
+
+ private:
+  int ends_[2];
+};
+
+/// A running program, which is stopped when this object goes.
+class Subprocess {
+ public:
+  struct Options {
+    std::vector<std::string> arguments;            ///< The first is looked up on PATH.
+    std::map<std::string, std::string> variables;  ///< Set over this process's environment.
+    std::map<int, int> descriptors;                ///< The child's numbers for some of ours.
+    bool own_group = false;                        ///< Beyond the host's limits and signals.
+  };
+
+  /// Throws std::system_error if the program cannot be started.
+  explicit Subprocess(Options options) {
+    std::vector<std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      if (!options.variables.contains({*entry, std::strcspn(*entry, "=")}))
+        variables.emplace_back(*entry);
+    }
+    for (const auto& [name, value] : options.variables)
+      variables.emplace_back(name).append("=").append(value);
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    for (const auto& [theirs, ours] : options.descriptors)
+      posix_spawn_file_actions_adddup2(&files, ours, theirs);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(
+        &attributes, POSIX_SPAWN_SETSIGMASK | (options.own_group ? POSIX_SPAWN_SETPGROUP : 0));
+    const std::string& program = options.arguments.at(0);
+    const int error = posix_spawnp(&id_, program.c_str(), &files, &attributes,
+                                   pointers(options.arguments).data(), pointers(variables).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    if (error != 0)
+      throw std::system_error(error, std::generic_category(), "cannot start " + program);
+    // Without this descriptor (before Linux 5.3), an end is noticed when a wait runs out.
+    exit_notice_ = static_cast<int>(syscall(SYS_pidfd_open, id_, 0));
+  }
+  Subprocess(const Subprocess&) = delete;
+  ~Subprocess() {
+    if (!ended()) kill(id_, SIGTERM);
+    if (!ends_within(std::chrono::milliseconds(300))) {
+      kill(id_, SIGKILL);
+      waitpid(id_, nullptr, 0);
+    }
+    close(exit_notice_);
+  }
+
+  /// Waits until the program ends, `other` is ready or 20 ms have passed.
+  void wait_briefly(pollfd other = {.fd = -1}) const {
+    pollfd events[] = {other, {exit_notice_, POLLIN, 0}};
+    poll(events, std::size(events), 20);
+  }
+  bool ended() {
+    ended_ = ended_ || wait4(id_, &status_, WNOHANG, &usage_) != 0;
+    return ended_;
+  }
+  bool ends_within(std::chrono::milliseconds time) {
+    const auto deadline = std::chrono::steady_clock::now() + time;
+    while (!ended() && std::chrono::steady_clock::now() < deadline) wait_briefly();
+    return ended_;
+  }
+
+  /// These are for a program that has ended.
+  bool succeeded() const { return status_ == 0; }
+  bool was_killed() const { return WIFSIGNALED(status_); }
+  const rusage& usage() const { return usage_; }
+  std::string ending() const {
+    if (!was_killed()) return "exited with status " + std::to_string(WEXITSTATUS(status_));
+    return "was killed by signal " + std::to_string(WTERMSIG(status_)) + " (" +
+           strsignal(WTERMSIG(status_)) + ")";
+  }
+
+ private:
+  static std::vector<char*> pointers(std::vector<std::string>& texts) {
+    std::vector<char*> list(texts.size() + 1);
+    for (std::size_t index = 0; index < texts.size(); ++index) list[index] = texts[index].data();
+    return list;
+  }
+
+  pid_t id_ = 0;
+  int exit_notice_ = -1;
+  bool ended_ = false;
+  int status_ = 0;
+  rusage usage_{};
+};
+
+/// A new temporary folder. It goes when this object does, and also if this process is killed: a
+/// janitor outside the process group waits for our end of a socket to close.
+class ScratchFolder {
+ public:
+  ScratchFolder()
+      : path_(make()),
+        janitor_({.arguments = {"/bin/sh", "-c", R"(trap '' TERM; read -r _; exec rm -rf -- "$0")",
+                                path_},
+                  .descriptors = {{STDIN_FILENO, line_.theirs()}},
+                  .own_group = true}) {}
+  ~ScratchFolder() {
+    line_.hang_up();
+    janitor_.ends_within(std::chrono::minutes(1));
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  static std::string make() {
+    std::string name = absolute(std::filesystem::temp_directory_path()) / "nebench-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr)
+      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    return name;
+  }
+
+  SocketPair line_;
+  std::filesystem::path path_;
+  Subprocess janitor_;
+};
+
+/// The environment that makes a program repeatable, and keeps it to its threads and its folder.
+inline std::map<std::string, std::string> confining_variables(int threads,
+                                                              const ScratchFolder& scratch) {
+  std::map<std::string, std::string> variables{
+      {"PYTHONHASHSEED", "0"}, {"PYTHONUNBUFFERED", "1"}, {"TMPDIR", scratch.path()}};
+  for (const char* name :
+       {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS",
+        "NUMBA_NUM_THREADS", "NUMEXPR_NUM_THREADS", "RAYON_NUM_THREADS", "JULIA_NUM_THREADS",
+        "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS", "LOKY_MAX_CPU_COUNT"}) {
+    variables[name] = std::to_string(threads);
+  }
+  return variables;
+}
+
+/// A seed that every library takes, as most want a signed 32-bit integer.
+constexpr std::uint64_t narrow_seed(std::uint64_t seed) { return seed % (std::uint64_t{1} << 31); }
+
+}  // namespace nebench
