@@ -61,6 +61,8 @@ std::string format_bytes(std::uint64_t bytes);
 std::string counted(std::uint64_t count, std::string_view noun);
 /// Users' text within a message: in quotes, cut if long, and without control characters.
 std::string quote(std::string_view text);
+/// As one word of a command that is printed for the user to paste.
+std::string shell_word(const std::string& text);
 
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -203,17 +203,6 @@ std::string format_measurements(const Study& study, Results results) {
   return format_table(rows, 2, "  ");
 }
 
-std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("/._-").find(char(letter)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, plain)) return text;
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 std::string last_lines(const std::string& log) {
   std::vector<std::string> lines;
   for (const auto line : std::views::split(log, '\n'))
