@@ -6,6 +6,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/report.hpp"
 #include "experiment/local_executor.hpp"
+#include "experiment/provenance.hpp"
 #include "report/text_table.hpp"
 
 namespace nebench::host {
@@ -88,8 +89,10 @@ class Run : public Command {
     }
 
     Store store(folder, Store::Access::write);
-    std::vector<Trial> to_run = unfinished_trials(experiment, plan, store.outcomes(), redo_);
+    const Records stored = store.outcomes();
+    std::vector<Trial> to_run = unfinished_trials(experiment, plan, stored, redo_);
     store.set_study(plan.study);
+    store.add(measure_datasets(experiment, plan.study, inputs, stored));
     fmt::print(stderr, "{}\n", format_counts(plan, to_run));
     {
       EmbeddingCache cache(folder / "embeddings", experiment.disk_budget);

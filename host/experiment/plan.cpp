@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "experiment/evaluation.hpp"
 #include "experiment/keys.hpp"
+#include "experiment/provenance.hpp"
 #include "io/file.hpp"
 #include "plugin/worker.hpp"
 #include "protocol/node_split.hpp"
@@ -57,15 +58,15 @@ class Planner {
                    .protocol_version = experiment.protocol.version,
                    .corrected = experiment.protocol.corrected,
                    .baseline = experiment.baseline};
-    for (const TaskEntry& task : experiment.tasks) plan_.study.tasks.push_back(task.subject);
+    for (const TaskEntry& task : experiment.tasks)
+      plan_.study.tasks.emplace_back(task.subject).details = details_of(task.task);
     for (const DatasetEntry& dataset : experiment.datasets)
       plan_.study.datasets.push_back(dataset.subject);
     for (const MethodEntry& method : experiment.methods) {
       const std::string& path = method.info.library;
       if (!libraries_.contains(path)) libraries_[path] = Digest::of(read_raw(path));
-      plan_.study.methods.push_back(method.subject);
-      plan_.study.methods.back().provenance =
-          fmt::format("version={} library={}", method.info.version, libraries_[path].hex());
+      plan_.study.methods.emplace_back(method.subject).details =
+          details_of(method, libraries_[path]);
     }
   }
 
@@ -78,7 +79,7 @@ class Planner {
       DataDigests digests(*first);
       if (task == 0) {
         if (on_load) on_load(subject.label(), *first);
-        subject.provenance = fmt::format("graph={} ({})", digests.graph.hex(), first->summary());
+        subject.details = details_of(experiment_.datasets[index].source, digests);
       }
       const bool unlabelled =
           options.kind == TaskKind::node_classification && first->labels.count() == 0;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "evaluate/links.hpp"
 #include "experiment/evaluation.hpp"
+#include "experiment/provenance.hpp"
 #include "plugin/worker.hpp"
 
 namespace nebench::host {
@@ -113,7 +114,8 @@ class TrialRun {
                                      .zero_columns = embedding_.node.zero_columns(),
                                      .seen = fitted.seen,
                                      .saw_features = features.columns > 0,
-                                     .numbers = std::move(fitted.numbers)};
+                                     .numbers = std::move(fitted.numbers),
+                                     .machine = this_machine()};
   }
 
   EvaluationRecord evaluate(const Evaluation& evaluation) {
