@@ -103,7 +103,8 @@ class TrialRun {
                                   .graph = graph,
                                   .features = features,
                                   .seed = method_seed(context_.experiment.seed, trial_.repeat),
-                                  .on_progress = context_.on_progress});
+                                  .on_progress = context_.on_progress,
+                                  .fingerprint = trial_.plan.fingerprint});
     context_.on_progress(1);
     embedding_ = std::move(fitted.embedding);
     records_.fits[trial_.fit_key] = {.seconds = fitted.seconds,

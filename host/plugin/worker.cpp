@@ -102,6 +102,8 @@ MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
 Fitted Worker::fit(const FitRequest& request) {
   const nb_summary data = summarise(request.graph, request.features, options_.threads);
   plan_ = configure(request.method, request.setting, data);
+  if (request.fingerprint.value_or(plan_.fingerprint) != plan_.fingerprint)
+    throw NoResult(Status::failed, "the method's code has changed since the run began; run again");
   const std::uint64_t limit = options_.limits.memory_bytes;
   if (const std::uint64_t expected = expected_memory(plan_, data); expected > limit) {
     throw NoResult(Status::out_of_memory,

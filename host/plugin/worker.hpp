@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stop_token>
 
 #include "graph/embedding.hpp"
@@ -28,6 +29,8 @@ struct FitRequest {
   const Features& features;
   std::uint64_t seed = 1;
   std::function<void(double fraction)> on_progress;
+  /// That of an earlier plan, if the result is to be stored under it.
+  std::optional<std::string> fingerprint;
 };
 
 struct Fitted {
