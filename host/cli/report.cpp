@@ -26,12 +26,12 @@ class Report : public Command {
 ExitStatus report_results(Store& store, const fs::path& folder) {
   const Study study = store.study();
   const Records records = store.results();
-  const std::vector<Result> results = summarise(study, records);
-  write_csv_files(folder, study, records, results);
+  const Analysis analysis(study, records);
+  write_csv_files(folder, analysis);
   fmt::print(stderr, "summary.csv, comparisons.csv and scores.csv are in {}\n\n", folder.string());
 
-  const std::string failures = format_failures(study, records);
-  fmt::print("{}{}", format_report(study, results), failures);
+  const std::string failures = format_failures(list_failures(study, records));
+  fmt::print("{}{}", format_report(analysis), failures);
   return failures.empty() ? done : trial_failed;
 }
 

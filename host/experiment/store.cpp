@@ -15,25 +15,31 @@ constexpr int application_id = 0x6e656265;  // "nebe"
 constexpr int format_version = 1;
 
 constexpr const char* schema = R"(
-CREATE TABLE study (
+CREATE TABLE IF NOT EXISTS study (
   name TEXT, experiment_file TEXT, program_version TEXT, seed INTEGER, protocol TEXT,
   protocol_version INTEGER, corrected INTEGER, baseline TEXT);
-CREATE TABLE subjects (
+CREATE TABLE IF NOT EXISTS subjects (
   kind TEXT, id INTEGER, name TEXT, family TEXT, provenance TEXT, PRIMARY KEY (kind, id));
-CREATE TABLE swept (kind TEXT, id INTEGER, name TEXT, value TEXT);
-CREATE TABLE cells (
+CREATE TABLE IF NOT EXISTS swept (kind TEXT, id INTEGER, name TEXT, value TEXT);
+CREATE TABLE IF NOT EXISTS details (kind TEXT, id INTEGER, name TEXT, value TEXT);
+CREATE TABLE IF NOT EXISTS cells (
   task INTEGER, dataset INTEGER, method INTEGER, evaluator TEXT, setting TEXT, repeat INTEGER,
   shuffle INTEGER, trial INTEGER, fit TEXT, evaluation TEXT, status TEXT, reason TEXT);
 
-CREATE TABLE fits (
+CREATE TABLE IF NOT EXISTS datasets (
+  key TEXT PRIMARY KEY, nodes INTEGER, edges INTEGER, directed INTEGER, weighted INTEGER,
+  labels INTEGER, density REAL, clustering REAL, homogeneity REAL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS fits (
   key TEXT PRIMARY KEY, seconds REAL, cpu_seconds REAL, peak_bytes INTEGER, node_width INTEGER,
   context_width INTEGER, zero_columns INTEGER, directed INTEGER, weighted INTEGER,
   features INTEGER) WITHOUT ROWID;
-CREATE TABLE fit_numbers (fit TEXT, name TEXT, value REAL, PRIMARY KEY (fit, name)) WITHOUT ROWID;
-CREATE TABLE evaluations (
+CREATE TABLE IF NOT EXISTS fit_machines (fit TEXT PRIMARY KEY, machine TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS fit_numbers (
+  fit TEXT, name TEXT, value REAL, PRIMARY KEY (fit, name)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS evaluations (
   key TEXT PRIMARY KEY, status TEXT, message TEXT, log TEXT, time_limit REAL, memory_limit INTEGER,
   seconds REAL, train_size INTEGER, test_size INTEGER, dropped_edges INTEGER);
-CREATE TABLE scores (
+CREATE TABLE IF NOT EXISTS scores (
   evaluation TEXT, position INTEGER, scaling TEXT, vectors TEXT, pair_feature TEXT, c REAL,
   metric TEXT, test REAL, validation REAL, first_half REAL, second_half REAL, classifier TEXT,
   PRIMARY KEY (evaluation, position)) WITHOUT ROWID;
@@ -64,6 +70,10 @@ auto subject_lists(auto& study) {
                     std::pair("method", &study.methods)};
 }
 
+/// The tables that hold a subject's names and values.
+constexpr std::array assignment_tables{std::pair("swept", &Subject::swept),
+                                       std::pair("details", &Subject::details)};
+
 }  // namespace
 
 bool Store::exists_in(const fs::path& folder) { return fs::is_regular_file(folder / file_name); }
@@ -78,34 +88,42 @@ Store::Store(const fs::path& folder, Access access)
           "SELECT * FROM pragma_application_id, pragma_user_version, (SELECT count(*) FROM "
           "sqlite_master)")
       .next(application, version, tables);
-  if (tables == 0 && access == Access::write) {
-    database_.transaction([&] {
-      database_.execute(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
-                                    schema, application_id, format_version));
-    });
-  } else if (application != application_id) {
+  const bool is_new = tables == 0 && access == Access::write;
+  if (!is_new && application != application_id)
     refuse("{} is not a store of nebench", (folder / file_name).string());
-  } else if (version != format_version) {
+  if (!is_new && version != format_version) {
     refuse("{} has format version {}, and this nebench knows version {}; use a newer nebench",
            (folder / file_name).string(), version, format_version);
   }
+  if (access == Access::read) return;
+  database_.transaction([&] {
+    database_.execute(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
+                                  schema, application_id, format_version));
+  });
 }
 
 void Store::set_study(const Study& study) {
   database_.transaction([&] {
     database_.execute(
-        "DELETE FROM study; DELETE FROM subjects; DELETE FROM swept; DELETE FROM cells;");
+        "DELETE FROM study; DELETE FROM subjects; DELETE FROM swept; DELETE FROM details; DELETE "
+        "FROM cells;");
     database_.prepare("INSERT INTO study VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
         .run(study.name, study.experiment_file, study.program_version, study.seed, study.protocol,
              study.protocol_version, study.corrected, study.baseline);
     Statement add_subject = database_.prepare("INSERT INTO subjects VALUES (?, ?, ?, ?, ?)");
-    Statement add_swept = database_.prepare("INSERT INTO swept VALUES (?, ?, ?, ?)");
     for (const auto& [kind, subjects] : subject_lists(study)) {
-      for (std::size_t id = 0; const Subject& subject : *subjects) {
-        add_subject.run(kind, id, subject.name, subject.family, subject.provenance);
-        for (const auto& [name, value] : subject.swept) add_swept.run(kind, id, name, value);
-        ++id;
+      for (std::size_t id = 0; const Subject& subject : *subjects)
+        add_subject.run(kind, id++, subject.name, subject.family, subject.provenance);
+      for (const auto& [table, list] : assignment_tables) {
+        Statement add = database_.prepare(fmt::format("INSERT INTO {} VALUES (?, ?, ?, ?)", table));
+        for (std::size_t id = 0; id < subjects->size(); ++id) {
+          for (const auto& [name, value] : (*subjects)[id].*list) add.run(kind, id, name, value);
+        }
       }
+    }
+    Statement add_plot = database_.prepare("INSERT INTO details VALUES ('plot', ?, ?, ?)");
+    for (std::size_t id = 0; id < study.plots.size(); ++id) {
+      for (const auto& [name, value] : study.plots[id]) add_plot.run(id, name, value);
     }
     Statement add_cell =
         database_.prepare("INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -128,13 +146,22 @@ Study Store::study() {
           "SELECT name, family, provenance FROM subjects WHERE kind = '{}' ORDER BY id", kind));
       for (Subject subject; rows.next(subject.name, subject.family, subject.provenance);)
         subjects->push_back(subject);
-      rows = database_.prepare(
-          fmt::format("SELECT id, name, value FROM swept WHERE kind = '{}' ORDER BY rowid", kind));
-      std::pair<std::string, std::string> swept;
-      for (std::size_t id = 0; rows.next(id, swept.first, swept.second);)
-        subjects->at(id).swept.push_back(swept);
+      for (const auto& [table, list] : assignment_tables) {
+        rows = database_.prepare(fmt::format(
+            "SELECT id, name, value FROM {} WHERE kind = '{}' ORDER BY rowid", table, kind));
+        Assignments::value_type entry;
+        for (std::size_t id = 0; rows.next(id, entry.first, entry.second);)
+          (subjects->at(id).*list).push_back(entry);
+      }
     }
-    Statement rows = database_.prepare("SELECT * FROM cells ORDER BY rowid");
+    Statement rows =
+        database_.prepare("SELECT id, name, value FROM details WHERE kind = 'plot' ORDER BY rowid");
+    Assignments::value_type entry;
+    for (std::size_t id = 0; rows.next(id, entry.first, entry.second);) {
+      study.plots.resize(id + 1);
+      study.plots[id].push_back(entry);
+    }
+    rows = database_.prepare("SELECT * FROM cells ORDER BY rowid");
     std::string_view status;
     for (Cell cell;
          rows.next(cell.task, cell.dataset, cell.method, cell.evaluator, cell.setting, cell.repeat,
@@ -147,8 +174,17 @@ Study Store::study() {
 }
 
 void Store::add(const Records& records) {
-  if (records.evaluations.empty()) return;
+  if (records.evaluations.empty() && records.datasets.empty()) return;
   database_.transaction([&] {
+    Statement add_dataset =
+        database_.prepare("REPLACE INTO datasets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    for (const auto& [key, dataset] : records.datasets) {
+      add_dataset.run(key, dataset.nodes, dataset.edges, dataset.kind.directed,
+                      dataset.kind.weighted, dataset.labels, dataset.density, dataset.clustering,
+                      dataset.homogeneity);
+    }
+
+    Statement add_machine = database_.prepare("REPLACE INTO fit_machines VALUES (?, ?)");
     Statement add_fit =
         database_.prepare("REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     Statement add_number = database_.prepare("REPLACE INTO fit_numbers VALUES (?, ?, ?)");
@@ -156,6 +192,7 @@ void Store::add(const Records& records) {
       add_fit.run(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                   fit.context_width, fit.zero_columns, fit.seen.directed, fit.seen.weighted,
                   fit.saw_features);
+      add_machine.run(key, fit.machine);
       for (const auto& [name, value] : fit.numbers) add_number.run(key, name, value);
     }
 
@@ -210,10 +247,16 @@ Records Store::results() {
 Records Store::read_outcomes() {
   Records records;
   std::string key;
-  Statement rows = database_.prepare("SELECT * FROM fits");
+  Statement rows = database_.prepare("SELECT * FROM datasets");
+  for (DatasetProperties dataset;
+       rows.next(key, dataset.nodes, dataset.edges, dataset.kind.directed, dataset.kind.weighted,
+                 dataset.labels, dataset.density, dataset.clustering, dataset.homogeneity);) {
+    records.datasets[key] = dataset;
+  }
+  rows = database_.prepare("SELECT fits.*, machine FROM fits LEFT JOIN fit_machines ON fit = key");
   for (FitRecord fit; rows.next(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                                 fit.context_width, fit.zero_columns, fit.seen.directed,
-                                fit.seen.weighted, fit.saw_features);) {
+                                fit.seen.weighted, fit.saw_features, fit.machine);) {
     records.fits[key] = fit;
   }
   rows = database_.prepare("SELECT * FROM fit_numbers");

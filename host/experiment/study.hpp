@@ -21,8 +21,17 @@ struct Subject {
   Assignments swept;
   std::string
       family;  ///< A task's kind, the graph that a dataset is a variant of, a method's own name.
-  std::string
-      provenance;  ///< A task's changes from its preset; hashes and versions for the others.
+  std::string provenance;  ///< A task's changes from its preset.
+  /// A task's every option; a dataset's hashes and credit; a method's citation and defaults.
+  Assignments details;
+
+  /// Empty if it has none of that name.
+  std::string detail(std::string_view key) const {
+    for (const auto& [known, value] : details) {
+      if (known == key) return value;
+    }
+    return "";
+  }
 
   /// Unique among its kind.
   std::string label() const {
@@ -61,6 +70,7 @@ struct Study {
   std::vector<Subject> datasets;
   std::vector<Subject> methods;
   std::vector<Cell> cells;
+  std::vector<Assignments> plots;  ///< The keys and values of each; none is empty.
 };
 
 /// A fit that succeeded.
@@ -74,6 +84,7 @@ struct FitRecord {
   GraphKind seen;
   bool saw_features = false;
   std::map<std::string, double> numbers;
+  std::string machine;  ///< The hardware that it ran on.
 
   double peak_megabytes() const { return double(peak_bytes) / 0x1p20; }
 };
@@ -91,10 +102,28 @@ struct EvaluationRecord {
   Scores scores;
 };
 
+/// Of a generator, those of the first repeat's graph.
+struct DatasetProperties {
+  std::uint64_t nodes = 0;
+  std::uint64_t edges = 0;
+  GraphKind kind;
+  std::size_t labels = 0;
+  double density = 0;
+  double clustering = 0;
+  std::optional<double> homogeneity;
+};
+
 /// By key.
 struct Records {
   std::unordered_map<std::string, FitRecord> fits;
   std::unordered_map<std::string, EvaluationRecord> evaluations;
+  std::unordered_map<std::string, DatasetProperties> datasets;
+
+  /// Null if the dataset has not been measured.
+  const DatasetProperties* properties_of(const Subject& dataset) const {
+    const auto found = datasets.find(dataset.detail("content"));
+    return found == datasets.end() ? nullptr : &found->second;
+  }
 };
 
 }  // namespace nebench::host

@@ -5,7 +5,6 @@
 
 #include "io/file.hpp"
 #include "report/csv_writer.hpp"
-#include "report/verdict.hpp"
 
 namespace nebench::host {
 namespace {
@@ -106,27 +105,33 @@ void write_summary(CsvWriter csv, const Study& study, std::span<const Result> re
       write(mean(score), standard_error(score),
             cell_if(is_scored(task), [&] { return optimistic; }), score.size(), result.fit_seconds,
             fit.peak_megabytes(), status_name(result.status), result.cpu_seconds, fit.node_width,
-            fit.zero_columns, result.settings, result.failed_settings, result.setting,
+            fit.zero_columns, result.settings.size(), result.failed_settings, result.setting,
             format_candidate(result.selection.usual.candidate), fit.seen.directed,
             fit.seen.weighted, fit.saw_features);
     }
   }
 }
 
-void write_comparisons(CsvWriter csv, const Study& study, std::span<const Result> results,
-                       const SweptColumns& swept) {
+void write_comparisons(CsvWriter csv, const Analysis& analysis, const SweptColumns& swept) {
+  const Study& study = analysis.study;
   csv.row(comparison_columns, swept.titles());
-  for (const auto group : by_task_and_evaluator(results)) {
-    for (const Comparison& row : compare(study, group)) {
-      const auto interval = row.test ? row.test->interval_95 : std::nullopt;
-      csv.row(study.tasks[row.task].name, row.evaluator, row.metric, study.methods[row.method].name,
-              study.methods[row.baseline].label(),
-              row.dataset ? study.datasets[*row.dataset].name : "", row.datasets,
-              row.mean_difference, cell_if(interval.has_value(), [&] { return interval->low; }),
-              cell_if(interval.has_value(), [&] { return interval->high; }),
-              cell_if(row.test.has_value(), [&] { return row.test->p; }), row.p_holm,
-              row.p_wilcoxon, name_of(row.verdict),
-              swept.values(row.task, row.dataset, row.method));
+  for (const Board& board : analysis.boards) {
+    for (const Leaderboard& leaderboard : board.leaderboards) {
+      for (const Contrast& contrast : leaderboard.contrasts) {
+        const auto write = [&](const Comparison& row) {
+          const auto interval = row.test ? row.test->interval_95 : std::nullopt;
+          csv.row(study.tasks[board.task].name, board.evaluator, leaderboard.metric,
+                  study.methods[contrast.method].name, study.methods[contrast.baseline].label(),
+                  row.dataset ? study.datasets[*row.dataset].name : "", row.datasets,
+                  row.mean_difference, cell_if(interval.has_value(), [&] { return interval->low; }),
+                  cell_if(interval.has_value(), [&] { return interval->high; }),
+                  cell_if(row.test.has_value(), [&] { return row.test->p; }), row.p_holm,
+                  row.p_wilcoxon, name_of(row.verdict),
+                  swept.values(board.task, row.dataset, contrast.method));
+        };
+        if (contrast.across) write(*contrast.across);
+        std::ranges::for_each(contrast.on_each, write);
+      }
     }
   }
 }
@@ -158,15 +163,17 @@ void write_scores(CsvWriter csv, const Study& study, const Records& records,
 
 }  // namespace
 
-void write_csv_files(const fs::path& folder, const Study& study, const Records& records,
-                     std::span<const Result> results) {
+void write_csv_files(const fs::path& folder, const Analysis& analysis) {
+  const Study& study = analysis.study;
   const SweptColumns swept(study);
-  write_file(folder / "summary.csv",
-             [&](std::ostream& out) { write_summary(CsvWriter(out), study, results, swept); });
+  write_file(folder / "summary.csv", [&](std::ostream& out) {
+    write_summary(CsvWriter(out), study, analysis.results, swept);
+  });
   write_file(folder / "comparisons.csv",
-             [&](std::ostream& out) { write_comparisons(CsvWriter(out), study, results, swept); });
-  write_file(folder / "scores.csv",
-             [&](std::ostream& out) { write_scores(CsvWriter(out), study, records, swept); });
+             [&](std::ostream& out) { write_comparisons(CsvWriter(out), analysis, swept); });
+  write_file(folder / "scores.csv", [&](std::ostream& out) {
+    write_scores(CsvWriter(out), study, analysis.records, swept);
+  });
 }
 
 }  // namespace nebench::host

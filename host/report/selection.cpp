@@ -13,13 +13,15 @@ namespace {
 
 constexpr double lowest = std::numeric_limits<double>::lowest();
 
-const Score& score_of(const Scores& scores, const Candidate& candidate, const std::string& metric) {
-  const auto found = std::ranges::find_if(scores, [&](const Score& score) {
-    return score.metric == metric && score.candidate == candidate;
-  });
-  if (found == scores.end())
-    throw std::runtime_error("the repeats of one setting have different candidates");
-  return *found;
+/// `position` is where it was found last, and is tried first: repeats list their scores alike.
+const Score& score_of(const Scores& scores, const Candidate& candidate, const std::string& metric,
+                      std::size_t& position) {
+  for (std::size_t tried = 0; tried < scores.size(); ++tried, ++position) {
+    if (position >= scores.size()) position = 0;
+    const Score& score = scores[position];
+    if (score.metric == metric && score.candidate == candidate) return score;
+  }
+  throw std::runtime_error("the repeats of one setting have different candidates");
 }
 
 /// A way to choose on some data and report on other data. Node classification has one: by
@@ -32,83 +34,99 @@ double to_report(const Score& score, std::size_t view) {
   return score.half(1 - view).value_or(score.test);
 }
 
-/// The setting and candidate with the highest `merit(setting, score)`, among the scores of
-/// `metric`.
-Choice best_choice(std::span<const SettingScores> settings, std::size_t repeat, std::size_t shuffle,
-                   const std::string& metric, const auto& merit) {
-  std::optional<Choice> best;
-  double best_merit = lowest;
-  for (std::size_t setting = 0; setting < settings.size(); ++setting) {
-    for (const Score& score : *settings[setting][repeat][shuffle]) {
-      if (score.metric != metric) continue;
-      if (const double value = merit(setting, score); !best || value > best_merit) {
-        best = {setting, score.candidate};
-        best_merit = value;
-      }
-    }
+/// The first of `entrants` with the highest `merit`.
+std::size_t best_of(std::span<const std::size_t> entrants, const auto& merit) {
+  std::pair best(entrants.front(), merit(entrants.front()));
+  for (const std::size_t entrant : entrants.subspan(1)) {
+    if (const auto value = merit(entrant); value > best.second) best = {entrant, value};
   }
-  return best.value();
-}
-
-double mean_test(const std::vector<const Scores*>& shuffles, const Candidate& candidate,
-                 const std::string& metric) {
-  double total = 0;
-  for (const Scores* scores : shuffles) total += score_of(*scores, candidate, metric).test;
-  return total / double(shuffles.size());
-}
-
-Choice most_frequent(const std::vector<Choice>& choices) {
-  return std::ranges::max(choices, {}, [&](const Choice& choice) {
-    const auto same = [&](const Choice& other) {
-      return other.setting == choice.setting && other.candidate == choice.candidate;
-    };
-    return std::pair(std::ranges::count(choices, choice.setting, &Choice::setting),
-                     std::ranges::count_if(choices, same));
-  });
+  return best.first;
 }
 
 }  // namespace
 
-Selection select(std::span<const SettingScores> settings, const std::vector<std::string>& metrics) {
-  const std::size_t repeats = settings.front().size();
-  const std::size_t shuffles = settings.front().front().size();
-  const std::size_t views = view_count(settings.front().front().front()->front());
-  Selection selection;
-  for (const std::string& name : metrics)
-    selection.metrics.push_back({name, std::vector<double>(repeats)});
+const Selection::Metric* Selection::find(std::string_view metric) const {
+  const auto found = std::ranges::find(metrics, metric, &Metric::name);
+  return found == metrics.end() ? nullptr : &*found;
+}
 
-  const Choice best_on_test =
-      best_choice(settings, 0, 0, metrics.front(), [&](std::size_t setting, const Score& score) {
-        double total = 0;
-        for (const auto& repeat : settings[setting])
-          total += mean_test(repeat, score.candidate, score.metric);
-        return total;
-      });
-
-  std::vector<Choice> choices;
-  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
-    for (std::size_t shuffle = 0; shuffle < shuffles; ++shuffle) {
-      for (std::size_t view = 0; view < views; ++view) {
-        const auto merit = [&](std::size_t, const Score& score) {
-          return to_choose_by(score, view);
-        };
-        const Choice& choice =
-            choices.emplace_back(best_choice(settings, repeat, shuffle, metrics.front(), merit));
-        for (Selection::Metric& metric : selection.metrics) {
-          metric.score[repeat] += to_report(
-              score_of(*settings[choice.setting][repeat][shuffle], choice.candidate, metric.name),
-              view);
+Contest::Contest(std::span<const SettingScores> settings, std::vector<std::string> metrics)
+    : metrics_(std::move(metrics)),
+      repeats_(settings.front().size()),
+      shuffles_(settings.front().front().size()) {
+  for (std::size_t setting = 0; setting < settings.size(); ++setting) {
+    std::vector<std::size_t> positions(metrics_.size());
+    for (const Score& first : *settings[setting].front().front()) {
+      if (first.metric != metrics_.front()) continue;
+      entrants_.push_back({setting, &first.candidate});
+      for (const auto& repeat : settings[setting]) {
+        for (const Scores* scores : repeat) {
+          for (std::size_t metric = 0; metric < metrics_.size(); ++metric)
+            scores_.push_back(
+                &score_of(*scores, first.candidate, metrics_[metric], positions[metric]));
         }
       }
     }
-    for (Selection::Metric& metric : selection.metrics) {
-      metric.score[repeat] /= double(shuffles * views);
-      metric.best_on_test.push_back(
-          mean_test(settings[best_on_test.setting][repeat], best_on_test.candidate, metric.name));
+  }
+}
+
+double Contest::mean_test(std::size_t entrant, std::size_t first_round, std::size_t rounds,
+                          std::size_t metric) const {
+  double total = 0;
+  for (std::size_t round = first_round; round < first_round + rounds; ++round)
+    total += score(entrant, round, metric).test;
+  return total / double(rounds);
+}
+
+std::optional<Selection> Contest::select(const std::function<bool(const Entrant&)>& admits) const {
+  std::vector<std::size_t> admitted;
+  for (std::size_t entrant = 0; entrant < entrants_.size(); ++entrant) {
+    if (admits(entrants_[entrant])) admitted.push_back(entrant);
+  }
+  if (admitted.empty()) return std::nullopt;
+
+  const std::size_t rounds = repeats_ * shuffles_;
+  const std::size_t views = view_count(score(admitted.front(), 0, 0));
+  std::vector<std::size_t> choices;  // By round, then view.
+  for (std::size_t turn = 0; turn < rounds * views; ++turn) {
+    choices.push_back(best_of(admitted, [&](std::size_t entrant) {
+      return to_choose_by(score(entrant, turn / views, 0), turn % views);
+    }));
+  }
+  const std::size_t best_on_test =
+      best_of(admitted, [&](std::size_t entrant) { return mean_test(entrant, 0, rounds, 0); });
+
+  Selection selection;
+  const std::size_t turns = shuffles_ * views;  // Of one repeat.
+  for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {
+    Selection::Metric& figures = selection.metrics.emplace_back();
+    figures.name = metrics_[metric];
+    for (std::size_t repeat = 0; repeat < repeats_; ++repeat) {
+      double total = 0;
+      for (std::size_t turn = repeat * turns; turn < (repeat + 1) * turns; ++turn)
+        total += to_report(score(choices[turn], turn / views, metric), turn % views);
+      figures.score.push_back(total / double(turns));
+      figures.best_on_test.push_back(
+          mean_test(best_on_test, repeat * shuffles_, shuffles_, metric));
     }
   }
-  selection.usual = most_frequent(choices);
+
+  std::vector<std::size_t> setting_wins(entrants_.back().setting + 1);
+  std::vector<std::size_t> wins(entrants_.size());
+  for (const std::size_t entrant : choices) {
+    ++setting_wins[entrants_[entrant].setting];
+    ++wins[entrant];
+  }
+  const Entrant& usual = entrants_[best_of(choices, [&](std::size_t entrant) {
+    return std::pair(setting_wins[entrants_[entrant].setting], wins[entrant]);
+  })];
+  selection.usual = {usual.setting, *usual.candidate};
+  selection.usual_share = double(setting_wins[usual.setting]) / double(choices.size());
   return selection;
+}
+
+Selection select(std::span<const SettingScores> settings, const std::vector<std::string>& metrics) {
+  return Contest(settings, metrics).select([](const Contest::Entrant&) { return true; }).value();
 }
 
 std::string format_candidate(const Candidate& candidate) {

@@ -1,6 +1,7 @@
 // Choosing among a method's settings and each evaluator's candidates.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,10 +28,45 @@ struct Selection {
   };
 
   std::vector<Metric> metrics;
-  Choice usual;  ///< The one that `score` chose most often.
+  Choice usual;            ///< The one that `score` chose most often.
+  double usual_share = 0;  ///< Of the choices, those that fell on its setting.
+
+  const Metric* find(std::string_view metric) const;
 };
 
-/// Chooses by the first of `metrics`. Ties go to the earlier setting and candidate.
+/// Every candidate of every setting, with its scores lined up. Refers to the scores.
+class Contest {
+ public:
+  struct Entrant {
+    std::size_t setting;
+    const Candidate* candidate;
+  };
+
+  Contest() = default;
+  Contest(std::span<const SettingScores> settings, std::vector<std::string> metrics);
+
+  const std::vector<Entrant>& entrants() const { return entrants_; }
+
+  /// Chooses by the first metric, among the entrants that `admits`, if there are any. Ties go to
+  /// the earlier setting and candidate.
+  std::optional<Selection> select(const std::function<bool(const Entrant&)>& admits) const;
+
+ private:
+  /// A round is one shuffle of one repeat.
+  const Score& score(std::size_t entrant, std::size_t round, std::size_t metric) const {
+    return *scores_[(entrant * repeats_ * shuffles_ + round) * metrics_.size() + metric];
+  }
+  double mean_test(std::size_t entrant, std::size_t first_round, std::size_t rounds,
+                   std::size_t metric) const;
+
+  std::vector<std::string> metrics_;
+  std::size_t repeats_ = 0;
+  std::size_t shuffles_ = 0;
+  std::vector<Entrant> entrants_;
+  std::vector<const Score*> scores_;
+};
+
+/// Among all candidates.
 Selection select(std::span<const SettingScores> settings, const std::vector<std::string>& metrics);
 
 /// "unit node hadamard C=0.1".

@@ -1,4 +1,4 @@
-// Tests on paired differences. All are two-sided.
+// The statistical tests. All are two-sided.
 #pragma once
 
 #include <optional>
@@ -34,5 +34,25 @@ double wilcoxon_p(std::span<const double> differences);
 
 /// Holm's step-down correction, in the order given.
 std::vector<double> holm(std::span<const double> p_values);
+
+struct Friedman {
+  std::vector<double> mean_ranks;  ///< 1 for the highest score; ties share their mean rank.
+  double chi_square;               ///< Corrected for ties.
+  double p;
+};
+
+/// Friedman's test. `scores` has a row for each method, with one value for each dataset.
+Friedman friedman(std::span<const std::vector<double>> scores);
+
+/// The gap between two mean ranks that Nemenyi's test finds significant at `level` (Demšar 2006).
+double critical_difference(std::size_t methods, std::size_t datasets, double level);
+
+struct Pearson {
+  double r;
+  double p;
+};
+
+/// Nothing for fewer than three points, or if either list is constant.
+std::optional<Pearson> pearson(std::span<const double> x, std::span<const double> y);
 
 }  // namespace nebench::host

@@ -69,6 +69,8 @@ Result summarise(const std::vector<SettingCells>& settings, const Study& study,
     if (outcome.status == Status::ok) {
       eligible.push_back(&cells);
       scores.push_back(scores_of(cells, records));
+      result.settings.push_back(
+          {cells.front()->setting, records.fits.at(cells.front()->fit).node_width});
       continue;
     }
     const bool failed = outcome.status && is_failure(*outcome.status);
@@ -82,8 +84,8 @@ Result summarise(const std::vector<SettingCells>& settings, const Study& study,
 
   if (result.failed_settings == 0) result.message.clear();
   result.status = Status::ok;
-  result.settings = eligible.size();
-  result.selection = select(scores, metrics_in(study.tasks[first.task], scores));
+  result.contest = Contest(scores, metrics_in(study.tasks[first.task], scores));
+  result.selection = result.contest.select([](const Contest::Entrant&) { return true; }).value();
   describe_chosen(*eligible[result.selection.usual.setting], records, result);
   return result;
 }
@@ -133,6 +135,27 @@ std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Resul
                       }));
   }
   return runs;
+}
+
+std::vector<std::string> words_of(std::string_view setting) {
+  std::vector<std::string> words;
+  for (const auto part : std::views::split(setting, ' ')) {
+    const std::string word(part.begin(), part.end());
+    const bool starts_value = words.empty() || word.find('=') != std::string::npos;
+    (starts_value ? words.emplace_back() : words.back() += ' ') += word;
+  }
+  return words;
+}
+
+std::vector<std::vector<std::string>> tuned_values(const Result& result) {
+  std::vector<std::vector<std::string>> values;
+  std::map<std::string, std::size_t> counts;
+  for (const Result::Setting& setting : result.settings) {
+    for (const std::string& word : values.emplace_back(words_of(setting.label))) ++counts[word];
+  }
+  for (auto& words : values)
+    std::erase_if(words, [&](const std::string& word) { return counts[word] >= values.size(); });
+  return values;
 }
 
 std::vector<std::string> metrics_of(const Subject& task) {

@@ -18,6 +18,11 @@ Outcome outcome_of(const Cell& cell, const Records& records);
 std::string_view status_name(std::optional<Status> status);
 
 struct Result {
+  struct Setting {
+    std::string label;
+    std::size_t width = 0;  ///< Of its node vectors.
+  };
+
   std::size_t task = 0;
   std::string evaluator;
   std::size_t dataset = 0;
@@ -25,10 +30,11 @@ struct Result {
 
   std::optional<Status> status;  ///< Ok if any setting finished all of its repeats.
   std::string message;
-  std::size_t settings = 0;  ///< Those that did, and were chosen among.
+  std::vector<Setting> settings;  ///< Those that did, and were chosen among.
   std::size_t failed_settings = 0;
 
   // If ok.
+  Contest contest;
   Selection selection;
   std::string setting;  ///< The one chosen most often, which the next four describe.
   double fit_seconds = 0;
@@ -44,6 +50,11 @@ std::vector<Result> summarise(const Study& study, const Records& records);
 
 /// The runs of `results` that share a task and an evaluator.
 std::vector<std::span<const Result>> by_task_and_evaluator(std::span<const Result> results);
+
+/// For each of a result's settings, the "name=value" words that are not common to all of them.
+std::vector<std::vector<std::string>> tuned_values(const Result& result);
+/// The "name=value" words of a setting's label.
+std::vector<std::string> words_of(std::string_view setting);
 
 std::vector<std::string> metrics_of(const Subject& task);
 /// Whether the task has test data, and so verdicts. `fit` only measures.

@@ -5,22 +5,7 @@
 namespace nebench::host {
 namespace {
 
-constexpr double significance = 0.05;
-constexpr double equivalence_margin = 0.01;
-/// With fewer datasets, Wilcoxon's p cannot fall below the level.
-constexpr std::size_t fewest_for_wilcoxon = 6;
-
-std::vector<double> differences(const Result& method, const Result& baseline, std::size_t metric,
-                                bool corrected) {
-  const auto figure = corrected ? &Selection::Metric::score : &Selection::Metric::best_on_test;
-  const std::vector<double>& ours = method.selection.metrics[metric].*figure;
-  std::vector<double> result(ours.size());
-  std::ranges::transform(ours, baseline.selection.metrics[metric].*figure, result.begin(),
-                         std::minus());
-  return result;
-}
-
-Verdict judge(const Comparison& comparison, bool corrected) {
+Verdict verdict_of(const Comparison& comparison, bool corrected) {
   if (!comparison.test) return Verdict::undecided;
   // The t-test alone errs on skewed differences.
   const bool ranks_agree =
@@ -35,37 +20,32 @@ Verdict judge(const Comparison& comparison, bool corrected) {
   return close ? Verdict::equivalent : Verdict::undecided;
 }
 
-/// Corrects for the number of tests in `family`, and gives each its verdict.
-void judge_together(std::vector<Comparison>& family, bool corrected) {
+void judge_together(const std::vector<Comparison*>& family, bool corrected) {
   std::vector<double> p_values;
-  for (const Comparison& comparison : family) {
-    if (comparison.test) p_values.push_back(comparison.test->p);
+  for (const Comparison* comparison : family) {
+    if (comparison->test) p_values.push_back(comparison->test->p);
   }
   p_values = holm(p_values);
-  for (auto p_holm = p_values.begin(); Comparison& comparison : family) {
-    if (comparison.test) comparison.p_holm = *p_holm++;
-    comparison.verdict = judge(comparison, corrected);
+  for (auto p_holm = p_values.begin(); Comparison* comparison : family) {
+    if (comparison->test) comparison->p_holm = *p_holm++;
+    comparison->verdict = verdict_of(*comparison, corrected);
   }
 }
 
-/// `on_each` are one method's comparisons on single datasets.
-std::optional<Comparison> across_datasets(const Study& study, std::span<const Comparison> on_each) {
-  std::map<std::string, std::vector<double>> families;
-  for (const Comparison& comparison : on_each) {
-    families[study.datasets[*comparison.dataset].family].push_back(comparison.mean_difference);
+void compare_across(const Study& study, Contrast& contrast) {
+  std::vector<std::size_t> datasets;
+  std::vector<double> differences;
+  for (const Comparison& comparison : contrast.on_each) {
+    datasets.push_back(*comparison.dataset);
+    differences.push_back(comparison.mean_difference);
   }
-  if (families.size() < fewest_datasets) return std::nullopt;
-  std::vector<double> means;
-  means.reserve(families.size());
-  for (const auto& [family, values] : families) means.push_back(mean(values));
-
-  Comparison across = on_each.front();
-  across.dataset.reset();
-  across.datasets = means.size();
-  across.mean_difference = mean(means);
-  across.test = t_test(means);
-  across.p_wilcoxon = wilcoxon_p(means);
-  return across;
+  const std::vector<double> means = mean_by_family(study, datasets, differences);
+  contrast.mean_difference = mean(means);
+  if (means.size() < fewest_datasets) return;
+  contrast.across = {.datasets = means.size(),
+                     .mean_difference = contrast.mean_difference,
+                     .test = t_test(means),
+                     .p_wilcoxon = wilcoxon_p(means)};
 }
 
 }  // namespace
@@ -92,39 +72,40 @@ std::size_t baseline_of(const Study& study, std::size_t method) {
   return first.value_or(method);
 }
 
-std::vector<Comparison> compare(const Study& study, std::span<const Result> results) {
-  if (!is_scored(study.tasks[results.front().task])) return {};
-  std::map<std::size_t, std::map<std::size_t, const Result*>> finished;  // By method, then dataset.
-  for (const Result& result : results) {
-    if (result.ok()) finished[result.method][result.dataset] = &result;
-  }
+const std::vector<double>& judged_scores(const Study& study, const Selection::Metric& metric) {
+  return study.corrected ? metric.score : metric.best_on_test;
+}
 
-  std::vector<Comparison> all;
-  const std::vector<std::string> metrics = metrics_of(study.tasks[results.front().task]);
-  for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
-    std::vector<Comparison> on_each;
-    std::vector<Comparison> across;
-    for (const auto& [method, own] : finished) {
-      const auto baseline = finished.find(baseline_of(study, method));
-      if (baseline == finished.end() || baseline->first == method) continue;
-      const std::size_t start = on_each.size();
-      for (const auto& [dataset, result] : own) {
-        if (!baseline->second.contains(dataset)) continue;
-        const auto gaps =
-            differences(*result, *baseline->second.at(dataset), metric, study.corrected);
-        on_each.push_back(
-            {result->task, result->evaluator, metrics[metric], method, baseline->first, dataset, 1,
-             mean(gaps), t_test(gaps, study.corrected ? std::min(1.0, result->test_to_train) : 0)});
-      }
-      if (const auto overall = across_datasets(study, std::span(on_each).subspan(start)))
-        across.push_back(*overall);
-    }
-    for (auto* family : {&across, &on_each}) {
-      judge_together(*family, study.corrected);
-      all.insert(all.end(), family->begin(), family->end());
-    }
+Comparison compare(const Study& study, const Result& result, const Selection::Metric& ours,
+                   const Selection::Metric& theirs) {
+  std::vector<double> gaps = judged_scores(study, ours);
+  std::ranges::transform(gaps, judged_scores(study, theirs), gaps.begin(), std::minus());
+  return {.dataset = result.dataset,
+          .mean_difference = mean(gaps),
+          .test = t_test(gaps, study.corrected ? std::min(1.0, result.test_to_train) : 0)};
+}
+
+std::vector<double> mean_by_family(const Study& study, std::span<const std::size_t> datasets,
+                                   std::span<const double> values) {
+  std::map<std::string_view, std::vector<double>> families;
+  for (std::size_t index = 0; index < datasets.size(); ++index)
+    families[study.datasets[datasets[index]].family].push_back(values[index]);
+  std::vector<double> means;
+  means.reserve(families.size());
+  for (const auto& [family, members] : families) means.push_back(mean(members));
+  return means;
+}
+
+void judge(const Study& study, std::span<Contrast> family) {
+  std::vector<Comparison*> on_each;
+  std::vector<Comparison*> across;
+  for (Contrast& contrast : family) {
+    compare_across(study, contrast);
+    for (Comparison& comparison : contrast.on_each) on_each.push_back(&comparison);
+    if (contrast.across) across.push_back(&*contrast.across);
   }
-  return all;
+  judge_together(on_each, study.corrected);
+  judge_together(across, study.corrected);
 }
 
 }  // namespace nebench::host

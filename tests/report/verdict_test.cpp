@@ -22,13 +22,13 @@ Scores link_scores(double first_half, double second_half) {
 }
 
 /// A study of link prediction whose method 0 is the baseline, made up one cell at a time.
-struct MadeUp {
+struct ByHand {
   Study study{.baseline = "base",
               .tasks = {{"link-prediction", {}, "link-prediction"}},
               .methods = {{"base"}, {"new"}}};
   Records records{.fits = {{"", {.node_width = 8}}}};
 
-  explicit MadeUp(int datasets) {
+  explicit ByHand(int datasets) {
     for (int index = 0; index < datasets; ++index)
       study.datasets.push_back({fmt::format("d{}", index), {}, std::to_string(index)});
   }
@@ -57,11 +57,19 @@ struct MadeUp {
     }
   }
 
-  std::vector<Comparison> comparisons() const { return compare(study, summarise(study, records)); }
+  /// The new method's on the first metric; any across datasets comes first.
+  std::vector<Comparison> comparisons() const {
+    const Analysis analysis(study, records);
+    const std::vector<Contrast>& contrasts = analysis.boards[0].leaderboard().contrasts;
+    if (contrasts.empty()) return {};
+    std::vector<Comparison> all = contrasts[0].on_each;
+    if (contrasts[0].across) all.insert(all.begin(), *contrasts[0].across);
+    return all;
+  }
 };
 
 Comparison first_comparison(const std::vector<double>& gaps) {
-  MadeUp made(int(gaps.size()));
+  ByHand made(int(gaps.size()));
   made.add_gaps(gaps);
   return made.comparisons().front();
 }
@@ -93,7 +101,7 @@ TEST_CASE("nodes: each shuffle chooses by cross-validation, and best_on_test by 
 }
 
 TEST_CASE("a setting with a failed repeat is not eligible, and stays visible") {
-  MadeUp made(1);
+  ByHand made(1);
   made.add(0, 0, 0, 0, link_scores(0.9, 0.9));
   made.add(0, 0, 0, 1, {}).status = Status::timeout;
   for (const int repeat : {0, 1}) made.add(0, 0, 1, repeat, link_scores(0.6, 0.6));
@@ -103,8 +111,9 @@ TEST_CASE("a setting with a failed repeat is not eligible, and stays visible") {
   CHECK(results[0].failed_settings == 1);
   CHECK(results[1].status == Status::crashed);
   CHECK(made.comparisons().empty());
-  CHECK_CONTAINS(format_failures(made.study, made.records), "base on d0: timeout");
-  CHECK_CONTAINS(format_report(made.study, results), "no dataset where both finished");
+  CHECK_CONTAINS(format_failures(list_failures(made.study, made.records)), "base on d0: timeout");
+  CHECK_CONTAINS(format_report(Analysis(made.study, made.records)),
+                 "no dataset where both finished");
 }
 
 TEST_CASE("verdicts across datasets") {
@@ -118,7 +127,7 @@ TEST_CASE("verdicts across datasets") {
   CHECK(*t_alone.p_holm < 0.05);
   CHECK(t_alone.verdict == Verdict::undecided);
 
-  MadeUp variants(6);
+  ByHand variants(6);
   variants.add_gaps({0.01, 0.03, 0.02, 0.02, 0.02, 0.07});
   variants.study.datasets[1].family = "0";
   CHECK(variants.comparisons().front().datasets == 5);
@@ -126,7 +135,7 @@ TEST_CASE("verdicts across datasets") {
 }
 
 TEST_CASE("on one dataset the variance allows for shared data, unless the preset is uncorrected") {
-  MadeUp made(1);
+  ByHand made(1);
   made.add_gaps({0.01});
   const std::vector differences{0.0095, 0.0105};
   CHECK(made.comparisons().front().test->p == doctest::Approx(t_test(differences, 0.25)->p));
@@ -150,7 +159,7 @@ TEST_CASE(
     int winners = 0;
     for (int seed = 0; seed < 200; ++seed) {
       kit::Random random(seed);
-      MadeUp made(6);
+      ByHand made(6);
       made.study.corrected = corrected;
       for (std::size_t cell = 0; cell < 6 * 9 * 3; ++cell) {
         const int setting = int(cell / 3 % 9);

@@ -1,0 +1,251 @@
+#include "report/score_tables.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "report/wording.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Tone = ReportTable::Tone;
+using Texts = std::vector<std::string>;
+
+const ReportTable::Cell nothing{"-", "", Tone::absent};
+constexpr std::string_view marks = "▲ is better, ▼ worse and ≈ equivalent; no mark is undecided.";
+
+ReportTable board_table(const Board& board, std::string_view name, std::string_view caption,
+                        const Texts& header) {
+  ReportTable table{fmt::format("{}-{}", board.name, name),
+                    fmt::format("{}: {}", board.title, caption)};
+  table.add_row(header);
+  return table;
+}
+
+Texts header_of(const Study& study, const Board& board, Texts keys = {"method"}) {
+  std::ranges::move(labels_of(study.datasets, board.datasets), std::back_inserter(keys));
+  return keys;
+}
+
+ReportTable::Row& add_method(ReportTable& table, const Study& study, std::size_t method) {
+  table.add_row({study.methods[method].label()});
+  return table.rows.back();
+}
+
+ReportTable::Cell score_cell(const Entry& entry) {
+  if (entry.result == nullptr) return nothing;
+  if (!entry.score) return {std::string(status_name(entry.result->status)), "", Tone::absent};
+  return {format_percent(*entry.score),
+          entry.standard_error ? format_percent(*entry.standard_error) : ""};
+}
+
+/// Marks the highest of each column as it is printed, so that equal figures look equal.
+void mark_best(ReportTable& table) {
+  for (std::size_t column = 1; table.rows.size() > 2 && column < table.rows[0].size(); ++column) {
+    const auto body = std::span(table.rows).subspan(1);
+    const auto value = [&](const ReportTable::Row& row) { return parse_number(row[column].text); };
+    const auto best = value(*std::ranges::max_element(body, {}, value));
+    for (ReportTable::Row& row : body) {
+      if (best && value(row) == best) row[column].tone = Tone::best;
+    }
+  }
+}
+
+ReportTable::Cell difference_cell(const Comparison& comparison) {
+  constexpr Tone tones[] = {Tone::better, Tone::worse, Tone::equivalent, Tone::plain};
+  return {format_points(comparison.mean_difference), "",
+          tones[static_cast<std::size_t>(comparison.verdict)]};
+}
+
+/// A row for each contrast, with its difference on each dataset and across them.
+ReportTable contrasts_table(const Study& study, const Board& board,
+                            std::span<const Contrast> contrasts, const Texts& keys,
+                            const auto& second_key) {
+  ReportTable table{.key_columns = keys.size()};
+  table.add_row(header_of(study, board, keys));
+  const bool with_mean = board.datasets.size() > 1;
+  if (with_mean) table.rows[0].push_back({"mean"});
+  for (const Contrast& contrast : contrasts) {
+    ReportTable::Row& row = add_method(table, study, contrast.method);
+    if (keys.size() > 1) row.push_back({second_key(contrast)});
+    for (const std::size_t dataset : board.datasets) {
+      const auto found = std::ranges::find(contrast.on_each, dataset, &Comparison::dataset);
+      row.push_back(found == contrast.on_each.end() ? nothing : difference_cell(*found));
+    }
+    if (!with_mean) continue;
+    row.push_back(contrast.across ? difference_cell(*contrast.across)
+                                  : ReportTable::Cell{format_points(contrast.mean_difference)});
+  }
+  return table;
+}
+
+/// The name that all of the contrasts' baselines share, or nothing if they differ.
+std::optional<std::string> common_baseline(const Study& study,
+                                           std::span<const Contrast> contrasts) {
+  if (contrasts.empty()) return study.baseline;
+  const std::size_t first = contrasts.front().baseline;
+  if (std::ranges::count(contrasts, first, &Contrast::baseline) < std::ssize(contrasts))
+    return std::nullopt;
+  return study.methods[first].label();
+}
+
+}  // namespace
+
+ReportTable leaderboard_table(const Study& study, const Board& board,
+                              const Leaderboard& leaderboard) {
+  ReportTable table = board_table(board, file_name_of(leaderboard.metric),
+                                  leaderboard.metric +
+                                      " in percent, ± standard error over the repeats. "
+                                      "The highest of each column is bold.",
+                                  header_of(study, board));
+  const bool with_mean = board.datasets.size() > 1;
+  if (with_mean) table.rows[0].push_back({"mean"});
+  for (const Standing& row : leaderboard.rows) {
+    ReportTable::Row& cells = add_method(table, study, row.method);
+    std::ranges::transform(row.entries, std::back_inserter(cells), score_cell);
+    if (with_mean)
+      cells.push_back(row.mean ? ReportTable::Cell{format_percent(*row.mean)} : nothing);
+  }
+  mark_best(table);
+  return table;
+}
+
+ReportTable tests_table(const Study& study, const Board& board, const Leaderboard& leaderboard) {
+  ReportTable table = board_table(
+      board, file_name_of(leaderboard.metric) + "-tests",
+      fmt::format("{} minus that of {} across datasets, in points.", leaderboard.metric,
+                  common_baseline(study, leaderboard.contrasts).value_or("the matching baseline")),
+      {"method", "datasets", "difference", "95% interval", "p (t-test)", "p (Holm)", "p (Wilcoxon)",
+       "verdict"});
+  for (const Contrast& contrast : leaderboard.contrasts) {
+    if (!contrast.across) continue;
+    const Comparison& across = *contrast.across;
+    const auto& interval = across.test->interval_95;
+    table.add_row({study.methods[contrast.method].label(), std::to_string(across.datasets),
+                   format_points(across.mean_difference),
+                   interval ? fmt::format("{} to {}", format_points(interval->low),
+                                          format_points(interval->high))
+                            : nothing.text,
+                   format_p(across.test->p), format_p(*across.p_holm), format_p(*across.p_wilcoxon),
+                   std::string(name_of(across.verdict))});
+    table.rows.back().back().tone = difference_cell(across).tone;
+  }
+  return table;
+}
+
+ReportTable differences_table(const Study& study, const Board& board) {
+  const Leaderboard& leaderboard = board.leaderboard();
+  const auto baseline = common_baseline(study, leaderboard.contrasts);
+  ReportTable table = contrasts_table(
+      study, board, leaderboard.contrasts, baseline ? Texts{"method"} : Texts{"method", "baseline"},
+      [&](const Contrast& contrast) { return study.methods[contrast.baseline].label(); });
+  table.name = board.name + "-differences";
+  table.caption = fmt::format("{}: {} minus that of {}, in points. {}", board.title,
+                              leaderboard.metric, baseline.value_or("the baseline"), marks);
+  return table;
+}
+
+ReportTable ranks_table(const Study& study, const Board& board) {
+  const MeanRanks& ranking = *board.leaderboard().ranking;
+  ReportTable table = board_table(
+      board, "ranks",
+      fmt::format("mean ranks by {} on {}; 1 is the best. The critical difference is {:.2f}.",
+                  board.leaderboard().metric, counted(ranking.unrelated, "dataset"),
+                  ranking.critical_difference),
+      {"method", "mean rank", "behind the first"});
+  for (const auto& [method, rank] : ranking.ranks) {
+    table.add_row({study.methods[method].label(), fmt::format("{:.2f}", rank),
+                   fmt::format("{:.2f}", rank - ranking.ranks.front().mean)});
+  }
+  return table;
+}
+
+ReportTable drill_down_table(const Study& study, const Board& board, const DrillDown& drill_down) {
+  const bool one_side = drill_down.sides.size() == 1;
+  ReportTable table = contrasts_table(study, board, drill_down.contrasts,
+                                      one_side ? Texts{"method"} : Texts{"method", "side"},
+                                      [](const Contrast& contrast) { return contrast.side; });
+  table.name = drill_down.name;
+  table.caption =
+      fmt::format("{}. {}: {} with {} minus that with {}, in points. {}", drill_down.title,
+                  board.title, board.leaderboard().metric,
+                  one_side ? drill_down.sides.front() : "each side", drill_down.reference, marks);
+  return table;
+}
+
+ReportTable controls_table(const Study& study, const Board& board) {
+  const Controls& controls = *board.controls;
+  ReportTable table = board_table(
+      board, "controls",
+      fmt::format("the percentage of each method's {}{} that the strongest control reaches too.",
+                  board.leaderboard().metric,
+                  controls.floor > 0 ? fmt::format(" above {:g}", 100 * controls.floor) : ""),
+      header_of(study, board));
+  ReportTable::Row& names =
+      table.rows.emplace_back(ReportTable::Row{{"strongest control", "", Tone::absent}});
+  for (const auto& control : controls.strongest)
+    names.push_back({control ? study.methods[*control].label() : nothing.text, "", Tone::absent});
+  for (const auto& [method, shares] : controls.shares) {
+    ReportTable::Row& row = add_method(table, study, method);
+    for (const auto& share : shares)
+      row.push_back(share ? ReportTable::Cell{fmt::format("{:.0f}", 100 * *share)} : nothing);
+  }
+  return table;
+}
+
+ReportTable optimism_table(const Study& study, const Board& board) {
+  ReportTable table = board_table(
+      board, "optimism",
+      fmt::format("{} when candidates are chosen on other data than they are scored on, and on the "
+                  "same; means over the datasets, in percent.",
+                  board.leaderboard().metric),
+      {"method", "datasets", "most candidates", "score", "best on test", "optimism", "at most"});
+  for (const Standing& row : board.leaderboard().rows) {
+    std::vector<double> scores;
+    std::vector<double> gains;
+    std::size_t candidates = 0;
+    for (const Entry& entry : row.entries) {
+      if (!entry.score) continue;
+      scores.push_back(*entry.score);
+      gains.push_back(entry.optimism);
+      candidates = std::max(candidates, entry.result->contest.entrants().size());
+    }
+    if (scores.empty()) continue;
+    table.add_row({study.methods[row.method].label(), std::to_string(scores.size()),
+                   std::to_string(candidates), format_percent(mean(scores)),
+                   format_percent(mean(scores) + mean(gains)), format_points(mean(gains)),
+                   format_points(std::ranges::max(gains))});
+  }
+  return table;
+}
+
+ReportTable costs_table(const Study& study, const Board& board) {
+  ReportTable table = board_table(
+      board, "costs",
+      "what one fit of the chosen setting takes. Times are geometric means over the datasets.",
+      {"method", "datasets", "mean " + board.leaderboard().metric, "time", "highest memory"});
+  for (const Cost& cost : board.costs) {
+    table.add_row({study.methods[cost.method].label(), std::to_string(cost.datasets),
+                   cost.score ? format_percent(*cost.score) : nothing.text,
+                   format_seconds(cost.seconds),
+                   format_bytes(static_cast<std::uint64_t>(cost.peak_megabytes * 0x1p20))});
+  }
+  return table;
+}
+
+ReportTable correlations_table(const Board& board) {
+  ReportTable table = board_table(
+      board, "correlations",
+      fmt::format("Pearson's correlation of a dataset's properties with its mean {}, over the "
+                  "methods that finished on all. Variants of one graph allow no p.",
+                  board.leaderboard().metric),
+      {"property", "datasets", "r", "p"});
+  for (const auto& [property, points, r, p] : board.correlations) {
+    table.add_row({property, std::to_string(points.size()), fmt::format("{:+.2f}", r),
+                   p ? format_p(*p) : nothing.text});
+  }
+  return table;
+}
+
+}  // namespace nebench::host

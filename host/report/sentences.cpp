@@ -1,0 +1,292 @@
+#include "report/sentences.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "report/wording.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr std::size_t log_lines = 5;
+
+/// The comparison that settles a contrast: that across datasets, or the only one. Else null.
+const Comparison* deciding(const Contrast& contrast) {
+  if (contrast.across) return &*contrast.across;
+  return contrast.on_each.size() == 1 ? &contrast.on_each.front() : nullptr;
+}
+
+std::string scope_of(const Study& study, const Comparison& comparison) {
+  return comparison.dataset ? "on " + study.datasets[*comparison.dataset].label()
+                            : "across " + counted(comparison.datasets, "dataset");
+}
+
+std::size_t count_of(const Contrast& contrast, Verdict verdict) {
+  return std::ranges::count(contrast.on_each, verdict, &Comparison::verdict);
+}
+
+bool wins_anywhere(const Contrast& contrast) {
+  return count_of(contrast, Verdict::better) > 0 ||
+         (contrast.across && contrast.across->verdict == Verdict::better);
+}
+
+const Standing& row_of(const Board& board, std::size_t method) {
+  return *std::ranges::find(board.leaderboard().rows, method, &Standing::method);
+}
+
+std::size_t most_settings(const Standing& row) {
+  std::size_t settings = 0;
+  for (const Entry& entry : row.entries) {
+    if (entry.score) settings = std::max(settings, entry.result->settings.size());
+  }
+  return settings;
+}
+
+bool beats_less_tuned(const Board& board, const Contrast& contrast) {
+  return wins_anywhere(contrast) && most_settings(row_of(board, contrast.baseline)) <
+                                        most_settings(row_of(board, contrast.method));
+}
+
+/// "width 128 and 6 settings", of a row that finished somewhere.
+std::string format_effort(const Standing& row) {
+  std::set<std::size_t> widths;
+  for (const Entry& entry : row.entries) {
+    if (entry.score) widths.insert(entry.result->fit->node_width);
+  }
+  const std::size_t widest = *widths.rbegin();
+  const std::string width = widest == 0 ? "no vectors"
+                            : widths.size() == 1
+                                ? fmt::format("width {}", widest)
+                                : fmt::format("widths {} to {}", *widths.begin(), widest);
+  return fmt::format("{} and {}", width, counted(most_settings(row), "setting"));
+}
+
+/// Widths, tuning, and the datasets that one side lacks.
+std::string format_caveats(const Study& study, const Board& board, const Contrast& contrast) {
+  const Standing* ours = &row_of(board, contrast.method);
+  const Standing* theirs = &row_of(board, contrast.baseline);
+  std::string text = fmt::format("{}, against {}", format_effort(*ours), format_effort(*theirs));
+  if (beats_less_tuned(board, contrast)) text += ": the baseline was tuned less";
+  for (const auto& [side, other] : {std::pair(ours, theirs), std::pair(theirs, ours)}) {
+    std::vector<std::size_t> alone;
+    for (std::size_t column = 0; column < board.datasets.size(); ++column) {
+      if (side->entries[column].score && !other->entries[column].score)
+        alone.push_back(board.datasets[column]);
+    }
+    if (alone.empty()) continue;
+    text += fmt::format("; only {} finished on {}", study.methods[side->method].label(),
+                        join(labels_of(study.datasets, alone)));
+  }
+  return text;
+}
+
+std::string format_evidence(const Comparison& comparison, bool corrected) {
+  std::string text = format_points(comparison.mean_difference) + " points";
+  if (!comparison.test) return text + "; one repeat gives no test";
+  if (const auto& interval = comparison.test->interval_95) {
+    text += fmt::format(", 95% interval {} to {}", format_points(interval->low),
+                        format_points(interval->high));
+  }
+  text += ", " + state_p(corrected ? *comparison.p_holm : comparison.test->p);
+  if (corrected && comparison.p_wilcoxon) text += ", Wilcoxon's " + state_p(*comparison.p_wilcoxon);
+  return text;
+}
+
+void add_evidence(const Study& study, const Contrast& contrast, Judgement& judgement) {
+  if (const Comparison* comparison = deciding(contrast)) {
+    judgement.verdict = comparison->verdict;
+    judgement.headline +=
+        fmt::format("{} {}", name_of(comparison->verdict), scope_of(study, *comparison));
+    judgement.details.push_back(format_evidence(*comparison, study.corrected));
+  } else {
+    judgement.headline +=
+        fmt::format("no verdict across fewer than {} unrelated datasets", fewest_datasets);
+  }
+  if (contrast.on_each.size() == 1) return;
+  std::map<Verdict, Texts> tally;
+  for (const Comparison& comparison : contrast.on_each) {
+    tally[comparison.verdict].push_back(fmt::format("{} ({})",
+                                                    study.datasets[*comparison.dataset].label(),
+                                                    format_points(comparison.mean_difference)));
+  }
+  for (const auto& [verdict, datasets] : tally)
+    judgement.details.push_back(fmt::format("{} on {}", name_of(verdict), join(datasets)));
+}
+
+/// What follows "is" or "are" in a summary, and the verdict that it sorts by.
+std::pair<Verdict, std::string> predicate_of(const Study& study, const Contrast& contrast) {
+  const auto relation = [&](Verdict verdict) {
+    constexpr std::string_view words[] = {"better than", "worse than", "equivalent to",
+                                          "not shown to differ from"};
+    return fmt::format("{} {}", words[static_cast<std::size_t>(verdict)],
+                       study.methods[contrast.baseline].label());
+  };
+  if (const Comparison* comparison = deciding(contrast)) {
+    return {comparison->verdict,
+            fmt::format("{} {}", relation(comparison->verdict), scope_of(study, *comparison))};
+  }
+  const std::string datasets = counted(contrast.on_each.size(), "dataset");
+  Verdict first = Verdict::undecided;
+  Texts parts;
+  for (const Verdict verdict : {Verdict::better, Verdict::worse, Verdict::equivalent}) {
+    const std::size_t count = count_of(contrast, verdict);
+    if (count == 0) continue;
+    if (parts.empty()) first = verdict;
+    parts.push_back(parts.empty()
+                        ? fmt::format("{} on {} of {}", relation(verdict), count, datasets)
+                        : fmt::format("{} on {}", name_of(verdict), count));
+  }
+  return {first, parts.empty() ? fmt::format("{} on any of {}", relation(first), datasets)
+                               : format_list(parts)};
+}
+
+bool lacks_verdict(const Study& study, const Board& board, std::size_t method) {
+  return baseline_of(study, method) != method &&
+         std::ranges::count(board.leaderboard().contrasts, method, &Contrast::method) == 0;
+}
+
+Texts last_lines(const std::string& log) {
+  Texts lines;
+  for (const auto line : std::views::split(log, '\n')) lines.emplace_back(line.begin(), line.end());
+  if (lines.size() > log_lines) lines.erase(lines.begin(), lines.end() - log_lines);
+  return lines;
+}
+
+}  // namespace
+
+std::string describe_study(const Study& study) {
+  return fmt::format("protocol {} (version {}), seed {}", study.protocol, study.protocol_version,
+                     study.seed);
+}
+
+std::string describe_numbers(const Study& study) {
+  return fmt::format("Scores are in percent, ± standard error. {}",
+                     study.corrected ? "Each p is corrected for the number of tests."
+                                     : "Verdicts rest on best_on_test, without correction.");
+}
+
+std::string describe_progress(const Analysis& analysis) {
+  if (analysis.pending_trials == 0) return "";
+  return fmt::format(
+      "The run is unfinished, with {} of {} still to do. Scores and verdicts may change.",
+      analysis.pending_trials, counted(analysis.trials, "trial"));
+}
+
+std::vector<std::string> summarise_verdicts(const Study& study, const Board& board) {
+  const Leaderboard& leaderboard = board.leaderboard();
+  if (leaderboard.rows.empty()) return {"not applicable: " + board.results.front().message};
+
+  std::map<std::pair<Verdict, std::string>, Texts> groups;
+  Texts better_tuned;
+  for (const Contrast& contrast : leaderboard.contrasts) {
+    const std::string label = study.methods[contrast.method].label();
+    groups[predicate_of(study, contrast)].push_back(
+        fmt::format("{} ({})", label, format_points(contrast.mean_difference)));
+    if (beats_less_tuned(board, contrast)) better_tuned.push_back(label);
+  }
+  Texts sentences;
+  for (const auto& [predicate, methods] : groups) {
+    sentences.push_back(fmt::format("{} {} {}.", format_list(methods),
+                                    methods.size() == 1 ? "is" : "are", predicate.second));
+  }
+  if (!better_tuned.empty())
+    sentences.push_back(
+        fmt::format("The baseline was tuned less than {}.", format_list(better_tuned)));
+
+  Texts unjudged;
+  for (const Standing& row : leaderboard.rows) {
+    if (lacks_verdict(study, board, row.method))
+      unjudged.push_back(study.methods[row.method].label());
+  }
+  if (!unjudged.empty()) {
+    sentences.push_back(
+        fmt::format("There is no verdict on {}, for want of a dataset where both sides finished.",
+                    format_list(unjudged, "or")));
+  }
+  if (sentences.empty()) sentences.emplace_back("There is no method to compare with the baseline.");
+  return sentences;
+}
+
+std::vector<Judgement> state_verdicts(const Study& study, const Board& board) {
+  const Leaderboard& leaderboard = board.leaderboard();
+  std::vector<Judgement> judgements;
+  for (const Standing& row : leaderboard.rows) {
+    const std::size_t baseline = baseline_of(study, row.method);
+    if (baseline == row.method) continue;
+    Judgement& judgement = judgements.emplace_back();
+    judgement.headline = fmt::format("{} against {}: ", study.methods[row.method].label(),
+                                     study.methods[baseline].label());
+    const auto contrast = std::ranges::find(leaderboard.contrasts, row.method, &Contrast::method);
+    if (contrast == leaderboard.contrasts.end()) {
+      judgement.headline += "no verdict, since there is no dataset where both finished";
+      continue;
+    }
+    add_evidence(study, *contrast, judgement);
+    judgement.details.push_back(format_caveats(study, board, *contrast));
+  }
+  return judgements;
+}
+
+std::string describe_ranking(const Study& study, const Board& board) {
+  const MeanRanks& ranking = *board.leaderboard().ranking;
+  std::string text = fmt::format(
+      "Friedman's test on {} and {} gives χ² = {:.1f}, {}", counted(ranking.ranks.size(), "method"),
+      counted(ranking.unrelated, "unrelated dataset"), ranking.chi_square, state_p(ranking.p));
+  text +=
+      ranking.p < significance
+          ? fmt::format(". By Nemenyi's test, mean ranks differ if they are {:.2f} or more apart.",
+                        ranking.critical_difference)
+          : ", so the ranks are not shown to differ.";
+
+  Texts left_out;
+  for (const Standing& row : board.leaderboard().rows) {
+    if (std::ranges::count(ranking.ranks, row.method, &MeanRanks::Rank::method) == 0)
+      left_out.push_back(study.methods[row.method].label());
+  }
+  for (const std::size_t dataset : board.datasets) {
+    if (std::ranges::count(ranking.datasets, dataset) == 0)
+      left_out.push_back("the dataset " + study.datasets[dataset].label());
+  }
+  if (left_out.empty()) return text;
+  return fmt::format("{} The test needs a full table, and so leaves out {}.", text,
+                     format_list(left_out));
+}
+
+std::vector<Failure> list_failures(const Study& study, const Records& records) {
+  struct Group {
+    const Cell* first = nullptr;
+    std::set<std::size_t> trials;
+  };
+  std::map<std::tuple<std::size_t, std::size_t, Status>, Group> groups;
+  for (const Cell& cell : study.cells) {
+    const auto status = outcome_of(cell, records).status;
+    if (!status || !is_failure(*status)) continue;
+    Group& group = groups[{cell.method, cell.dataset, *status}];
+    if (group.first == nullptr) group.first = &cell;
+    group.trials.insert(cell.trial);
+  }
+
+  std::vector<Failure> failures;
+  for (const auto& [key, group] : groups) {
+    const Cell& cell = *group.first;
+    const Outcome outcome = outcome_of(cell, records);
+    Failure& failure = failures.emplace_back();
+    failure.headline =
+        fmt::format("{} on {}: {} ({})", study.methods[cell.method].label(),
+                    study.datasets[cell.dataset].label(), status_name(outcome.status),
+                    counted(group.trials.size(), "trial"));
+    failure.cause = outcome.message;
+    if (outcome.evaluation == nullptr) continue;
+    failure.last_output = last_lines(outcome.evaluation->log);
+    failure.replay =
+        fmt::format("nebench trial {} {}", shell_word(study.experiment_file), cell.trial);
+  }
+  return failures;
+}
+
+}  // namespace nebench::host
