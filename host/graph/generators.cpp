@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include <nebench/kit/random.hpp>
+#include <nebench/kit/alias.hpp>
 
 #include "base/error.hpp"
 #include "base/system.hpp"
@@ -106,6 +106,64 @@ RawDataset barabasi_albert(const Values& values, std::uint64_t seed) {
   return raw;
 }
 
+/// Some nodes, to be drawn in proportion to their weights.
+struct Urn {
+  std::vector<Node> nodes;
+  std::vector<double> weights;
+  std::optional<kit::AliasTable> table;
+
+  void add(Node node, double weight) {
+    nodes.push_back(node);
+    weights.push_back(weight);
+  }
+  Node draw(kit::Random& random) {
+    if (!table) table.emplace(weights);
+    return nodes[table->draw(random)];
+  }
+};
+
+/// A degree-corrected block model (Karrer and Newman 2011) whose degrees follow a power law, and
+/// whose communities differ in size. Each node starts at least one edge.
+RawDataset power_law_block_model(const Values& values, std::uint64_t seed) {
+  const Node nodes = whole(values, "nodes");
+  const double edges = nodes * std::min(values.at("degree"), nodes - 1.0) / 2;
+  RawDataset raw = with_room_for(nodes, edges);
+  kit::Random random(seed);
+
+  const double decay = -1 / (values.at("exponent") - 1);
+  // Flattens the top of the law, whose hubs would ask for more neighbours than there are.
+  const double first_rank = 1 + edges / nodes;
+  const double labelled = values.at("labelled");
+  Urn everyone;
+  std::vector<Urn> communities(std::min(nodes, whole(values, "communities")));
+  std::vector<Node> community_of(nodes);
+  for (Node node = 0; node < nodes; ++node) {
+    community_of[node] = Node(std::pow(random.uniform(), 1.5) * double(communities.size()));
+    everyone.add(node, std::pow(first_rank + node, decay));
+    communities[community_of[node]].add(node, everyone.weights.back());
+    if (random.uniform() < labelled) raw.add_label(node, std::to_string(community_of[node]));
+  }
+  std::vector<std::uint64_t> started(nodes, 1);
+  for (std::uint64_t edge = nodes; double(edge) < edges; ++edge) ++started[everyone.draw(random)];
+
+  constexpr int most_tries = 8;
+  const double mixing = values.at("mixing");
+  std::vector<Node> chosen_by(nodes, no_node);
+  for (Node node = 0; node < nodes; ++node) {
+    chosen_by[node] = node;
+    while (started[node]-- > 0) {
+      for (int tries = 0; tries < most_tries; ++tries) {
+        Urn& urn = random.uniform() < mixing ? everyone : communities[community_of[node]];
+        const Node target = urn.draw(random);
+        if (std::exchange(chosen_by[target], node) == node) continue;
+        raw.edges.push_back({node, target});
+        break;
+      }
+    }
+  }
+  return raw;
+}
+
 /// A ring on which each node links to the next `links`, some of them rewired. Labels are its arcs.
 RawDataset watts_strogatz(const Values& values, std::uint64_t seed) {
   const std::uint64_t nodes = whole(values, "nodes");
@@ -171,6 +229,14 @@ std::vector<Generator> all_generators() {
             {"alpha", 1, 0, 1}},
            featured_block_model},
           {"geometric", {nodes, degree}, geometric},
+          {"power-law-sbm",
+           {nodes,
+            {"degree", 10, 2, max_nodes},
+            {"exponent", 2.5, 1.5, 100},
+            count("communities", 10, 1),
+            {"mixing", 0.3, 0, 1},
+            {"labelled", 1, 0, 1}},
+           power_law_block_model},
           {"sbm",
            {count("communities", 10, 1),
             count("size", 100, 1),

@@ -1,5 +1,7 @@
 #include "graph/generators.hpp"
 
+#include <cmath>
+
 #include <doctest/doctest.h>
 
 #include "graph/statistics.hpp"
@@ -43,6 +45,27 @@ TEST_CASE("generators give the expected number of edges") {
   CHECK(edge_count("watts-strogatz", {{"rewire", 0}}) == 5000);
   CHECK(edge_count("geometric", {{"nodes", 10'000}}) == near(50'000));
   CHECK(generate("sbm", {}, 1).graph.digest() != generate("sbm", {}, 2).graph.digest());
+}
+
+TEST_CASE("the power-law block model has hubs, and communities as mixed as asked") {
+  const Generator::Values large{{"nodes", 40'000}, {"degree", 6}};
+  const auto with = [&](const char* name, double value) {
+    Generator::Values values = large;
+    values[name] = value;
+    return generate("power-law-sbm", values);
+  };
+  const Dataset dataset = with("labelled", 0.25);
+  CHECK(double(dataset.graph.edge_count()) == doctest::Approx(120'000).epsilon(0.01));
+  CHECK(double(dataset.labels.ids.size()) == doctest::Approx(10'000).epsilon(0.03));
+  const auto nodes_above = [&](Node degree) {
+    double count = 0;
+    for (Node node = 0; node < 40'000; ++node) count += dataset.graph.degree(node) > degree ? 1 : 0;
+    return count;
+  };
+  CHECK(nodes_above(0) == 40'000);
+  CHECK(1 + std::log10(nodes_above(20) / nodes_above(200)) == doctest::Approx(2.5).epsilon(0.08));
+  CHECK(*measure(with("mixing", 0)).homogeneity == doctest::Approx(1));
+  CHECK(*measure(with("mixing", 1)).homogeneity < 0.15);
 }
 
 TEST_CASE("alpha is the share of nodes whose colour is sure to be their block") {
