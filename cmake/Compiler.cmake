@@ -9,18 +9,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  add_compile_options(-march=${NEBENCH_ARCH})
-  if(NEBENCH_ARCH MATCHES "^x86-64-v[34]$")
-    add_compile_options(-maes -mpclmul) # Without these, Highway falls back to 128-bit vectors.
-  endif()
-else()
-  # Highway's NEON code needs the AES instructions, and the kernels need vectors of a known size.
-  add_compile_options(-mcpu=${NEBENCH_ARCH}+crypto+nosve)
-endif()
-
-# Never -ffast-math: the host must see a NaN, and sums must keep their order.
-add_compile_options(-fno-math-errno -fno-trapping-math)
+include(sdk/cmake/CodeFlags.cmake)
+add_compile_options(${nebench_processor_flags} ${nebench_math_flags})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC raises these falsely: in its own AVX-512 headers, and on views of temporary views.
