@@ -1,3 +1,7 @@
+#include <climits>
+#include <cmath>
+
+#include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/json_output.hpp"
 #include "plugin/registry.hpp"
@@ -36,14 +40,25 @@ Json to_json(const MethodInfo& method) {
   return json;
 }
 
+/// "1 to 100", "from 1", or the choices. A bound as far out as an int's is only that of a type.
+std::string allowed_values(const ParameterInfo& parameter) {
+  if (parameter.type == NB_BOOLEAN) return "true, false";
+  if (parameter.type == NB_TEXT) return parameter.choices.empty() ? "any" : join(parameter.choices);
+  const auto binds = [](double bound) {
+    return std::abs(bound) < 1e18 && bound != INT_MAX && bound != INT_MIN;
+  };
+  if (!binds(parameter.min))
+    return binds(parameter.max) ? fmt::format("up to {}", parameter.max) : "any";
+  return binds(parameter.max) ? fmt::format("{} to {}", parameter.min, parameter.max)
+                              : fmt::format("from {}", parameter.min);
+}
+
 void print_details(const MethodInfo& method) {
   fmt::print("{} (version {}): {}\n", method.name, method.version, method.summary);
   if (!method.citation.empty()) fmt::print("{}\n", method.citation);
   for (const ParameterInfo& parameter : method.parameters) {
-    const std::string kind =
-        parameter.choices.empty() ? type_names[parameter.type] : join(parameter.choices, " | ");
-    fmt::print("\n  {} = {}  ({})\n    {}\n", parameter.name, parameter.default_value, kind,
-               parameter.help);
+    fmt::print("\n  {} = {}  ({}: {})\n    {}\n", parameter.name, parameter.default_value,
+               type_names[parameter.type], allowed_values(parameter), parameter.help);
     if (!parameter.paper_grid.empty())
       fmt::print("    paper grid: {}\n", join(parameter.paper_grid));
     if (!parameter.quick_grid.empty())
@@ -51,13 +66,40 @@ void print_details(const MethodInfo& method) {
   }
 }
 
+std::string markdown_text(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("\\`*_|<[&~$").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter == '\n' ? ' ' : letter;
+  }
+  return escaped;
+}
+
+void print_markdown(const MethodInfo& method) {
+  fmt::print("**{}**: {}.\n", markdown_text(method.name), markdown_text(method.summary));
+  if (!method.citation.empty()) fmt::print("{}.\n", markdown_text(method.citation));
+  if (method.parameters.empty()) return fmt::print("It has no parameters.\n");
+  fmt::print("\n| Parameter | Default | Values | Paper grid | Quick grid | Meaning |\n");
+  fmt::print("|---|---|---|---|---|---|\n");
+  for (const ParameterInfo& parameter : method.parameters) {
+    for (const std::string& cell :
+         {parameter.name, parameter.default_value, allowed_values(parameter),
+          join(parameter.paper_grid), join(parameter.quick_grid), parameter.help}) {
+      fmt::print("| {} ", markdown_text(cell));
+    }
+    fmt::print("|\n");
+  }
+}
+
 class Methods : public Command {
   void declare(Arguments& arguments) override {
     arguments.text("NAME", "", "A method, or the path of a plugin", name_);
     arguments.toggle("--json", "Print JSON", json_);
+    arguments.toggle("--markdown", "Print the citation and parameters as Markdown", markdown_);
   }
 
   ExitStatus run() override {
+    if (json_ && markdown_) refuse("choose either --json or --markdown");
     Registry registry;
     const std::vector<MethodInfo> methods =
         name_.empty() ? registry.methods() : std::vector{registry.find(name_)};
@@ -65,6 +107,11 @@ class Methods : public Command {
       Json list = Json::array();
       for (const MethodInfo& method : methods) list.push_back(to_json(method));
       print_json(list);
+    } else if (markdown_) {
+      for (const MethodInfo& method : methods) {
+        if (&method != methods.data()) fmt::print("\n");
+        print_markdown(method);
+      }
     } else if (!name_.empty()) {
       print_details(methods.front());
     } else {
@@ -81,6 +128,7 @@ class Methods : public Command {
 
   std::string name_;
   bool json_ = false;
+  bool markdown_ = false;
 };
 
 }  // namespace
