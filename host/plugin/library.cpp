@@ -10,19 +10,14 @@
 namespace nebench::host {
 namespace {
 
-constexpr const char* entry_point = "nebench_library";
+[[noreturn]] void reject(std::string_view fault, std::string_view reason) {
+  throw NoResult(Status::failed, fmt::format("{}{}", fault, reason));
+}
 
 template <class Struct>
 const Struct& checked(const Struct* given, const char* name) {
-  if (given == nullptr) refuse("its {} is null", name);
-  if (given->version != NB_ABI_VERSION) {
-    refuse("it is built for ABI version {}, and this nebench has version {}", given->version,
-           NB_ABI_VERSION);
-  }
-  if (given->size < sizeof(Struct)) {
-    refuse("its {} has {} bytes, and ABI version {} needs {}", name, given->size, NB_ABI_VERSION,
-           sizeof(Struct));
-  }
+  if (given == nullptr) reject(abi_fault, fmt::format("its {} is null", name));
+  require_layout(given->version, given->size, sizeof(Struct), name);
   return *given;
 }
 
@@ -61,12 +56,26 @@ MethodInfo describe(const nb_method& method, const std::string& path) {
 
 }  // namespace
 
+void require_layout(std::uint32_t version, std::uint32_t size, std::size_t needed,
+                    std::string_view name) {
+  if (version != NB_ABI_VERSION) {
+    reject(abi_fault,
+           fmt::format("its {} is built for ABI version {}, and this nebench has version {}", name,
+                       version, NB_ABI_VERSION));
+  }
+  if (size < needed) {
+    reject(abi_fault, fmt::format("its {} has {} bytes, and ABI version {} needs {}", name, size,
+                                  NB_ABI_VERSION, needed));
+  }
+}
+
 Library::Library(const std::string& path) try {
   // Binding every symbol now turns a missing one into a message, not a crash in mid-fit.
   const auto library =
       std::make_shared<boost::dll::shared_library>(path, boost::dll::load_mode::rtld_now);
   handle_ = library;
-  if (!library->has(entry_point)) refuse("it does not export {}()", entry_point);
+  if (!library->has(entry_point))
+    reject(abi_fault, fmt::format("it does not export {}()", entry_point));
   const nb_library& contents =
       checked(library->get<const nb_library*()>(entry_point)(), "nb_library");
   descriptors_ = {contents.methods, contents.method_count};
@@ -74,8 +83,15 @@ Library::Library(const std::string& path) try {
   for (const nb_method* method : descriptors_) {
     methods_.push_back(describe(checked(method, "nb_method"), path));
   }
-} catch (const std::runtime_error& error) {
-  throw NoResult(Status::failed, error.what());
+} catch (const InputError& error) {
+  reject(descriptor_fault, error.what());
+} catch (const std::system_error& error) {
+  // The linker's own words, without Boost's around them.
+  constexpr std::string_view opening = "dlerror: ";
+  std::string_view reason = error.what();
+  if (const std::size_t start = reason.find(opening); start != std::string_view::npos)
+    reason = reason.substr(0, reason.rfind(')')).substr(start + opening.size());
+  reject(link_fault, reason);
 }
 
 const nb_method& Library::find(const std::string& name) const {

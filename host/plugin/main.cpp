@@ -1,13 +1,12 @@
 // nebench-worker, the only process in which plugin code runs. It is a program of its own because it
 // starts for every fit, and the host's libraries take ten times as long to load.
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <fstream>
 
+#include "plugin/keeper.hpp"
 #include "plugin/serve.hpp"
 
 int main() {
@@ -16,12 +15,9 @@ int main() {
     std::fputs("nebench-worker is started by nebench, not by hand\n", stderr);
     return 2;
   }
-  // If the host dies, so do this process and all that the method started.
-  std::signal(SIGHUP, [](int) { kill(0, SIGKILL); });
-  prctl(PR_SET_PDEATHSIG, SIGHUP);
+  fork_under_keeper();
   // If the machine runs out of memory, the kernel should end a fit and not the host.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
-  std::signal(SIGTERM, [](int) { request_cancellation(); });
   // What a method prints just before it crashes is what its author needs.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   serve(worker_socket);

@@ -19,8 +19,8 @@ namespace nebench::host {
 
 enum class Request : std::uint8_t {
   describe,       // library path -> vector<MethodInfo>
-  configure,      // method name, Setting, nb_summary, library path -> MethodPlan
-  fit,            // Graph, Features, seed -> Fitted
+  configure,      // method name, Setting, nb_summary, folder, library path -> MethodPlan
+  fit,            // Graph, Features, seed, Scrutiny -> Fitted
   score_pairs,    // sources, targets -> Matrix
   pair_features,  // sources, targets -> Matrix
   embed_unseen,   // Graph, Features -> Matrix
@@ -96,6 +96,7 @@ void serialize(auto& archive, MethodPlan& p) {
   archive(p.graph, p.features, p.thread_invariant, p.node_width, p.context_width, p.memory_bytes,
           p.fingerprint, p.unused_parameters, p.scores_pairs, p.has_pair_features, p.embeds_unseen);
 }
+void serialize(auto& archive, Scrutiny& s) { archive(s.guard_memory, s.cancel); }
 void serialize(auto& archive, SparseRows& r) { archive(r.offsets, r.indices, r.values); }
 void save(auto& archive, const Graph& graph) {
   const nb_graph& arrays = graph.arrays();
@@ -113,7 +114,8 @@ void load(auto& archive, Graph& graph) {
 void serialize(auto& archive, Features& f) { archive(f.columns, f.rows, f.dense); }
 void serialize(auto& archive, Matrix& m) { archive(m.count, m.width, m.values); }
 void serialize(auto& archive, Fitted& f) {
-  archive(f.embedding.node, f.embedding.context, f.numbers, f.seconds, f.cpu_seconds, f.peak_bytes);
+  archive(f.embedding.node, f.embedding.context, f.numbers, f.seconds, f.cpu_seconds, f.peak_bytes,
+          f.cancelled);
 }
 
 }  // namespace nebench::host

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -41,6 +42,13 @@ Value make_value(const MethodInfo& method, const std::string& name, const std::s
   return {name, parameter.type, at_place(name, [&] { return spell(parameter, text); })};
 }
 
+bool is_valid(const MethodInfo& method, const std::string& name, const std::string& text) try {
+  make_value(method, name, text);
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
 Setting make_setting(const MethodInfo& method, const Assignments& assignments) {
   Setting setting;
   for (const ParameterInfo& parameter : method.parameters) {
@@ -53,6 +61,15 @@ Setting make_setting(const MethodInfo& method, const Assignments& assignments) {
   const auto undeclared = setting.begin() + std::ssize(method.parameters);
   std::ranges::sort(undeclared, setting.end(), {}, &Value::name);
   return setting;
+}
+
+bool operator==(const MethodPlan& a, const MethodPlan& b) {
+  const auto members = [](const MethodPlan& p) {
+    return std::tie(p.graph.directed, p.graph.weighted, p.features, p.thread_invariant,
+                    p.node_width, p.context_width, p.memory_bytes, p.fingerprint,
+                    p.unused_parameters, p.scores_pairs, p.has_pair_features, p.embeds_unseen);
+  };
+  return members(a) == members(b);
 }
 
 nb_summary summarise(const Graph& graph, const Features& features, int threads) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <nebench/abi.h>
 
+#include "base/status.hpp"
 #include "base/text.hpp"
 #include "graph/features.hpp"
 
@@ -34,6 +36,8 @@ struct MethodInfo {
   std::string folder;
   std::vector<ParameterInfo> parameters;
   bool accepts_undeclared = false;
+  /// If set, its library brought down the process that loaded it, and this only stands in for it.
+  std::optional<NoResult> load_failure;
 };
 
 struct Value {
@@ -47,6 +51,7 @@ using Setting = std::vector<Value>;
 
 /// Throws InputError if the method has no such parameter, or the value does not suit it.
 Value make_value(const MethodInfo& method, const std::string& name, const std::string& text);
+bool is_valid(const MethodInfo& method, const std::string& name, const std::string& text);
 /// The defaults, but for `assignments`.
 Setting make_setting(const MethodInfo& method, const Assignments& assignments);
 
@@ -63,6 +68,8 @@ struct MethodPlan {
   bool scores_pairs = false;
   bool has_pair_features = false;
   bool embeds_unseen = false;
+
+  friend bool operator==(const MethodPlan& a, const MethodPlan& b);
 };
 
 nb_summary summarise(const Graph& graph, const Features& features, int threads);

@@ -16,6 +16,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "plugin/keeper.hpp"
+#include "plugin/process_tree.hpp"
 #include "plugin/serve.hpp"
 
 namespace nebench::host {
@@ -23,6 +25,8 @@ namespace {
 
 constexpr double check_interval = 0.05;
 constexpr double grace_seconds = 0.5;  ///< Between asking a method to stop and killing it.
+/// After this, a keeper is taken to be waiting for a process that it cannot kill.
+constexpr double clean_up_seconds = 60;
 constexpr std::size_t log_bytes = 4096;
 
 /// The host's environment, without the way to the datasets.
@@ -69,21 +73,10 @@ pid_t spawn_worker(int socket, int output, int threads) {
   return id;
 }
 
-std::uint64_t resident_bytes_of_group(pid_t group) {
-  std::uint64_t total = 0;
-  for (const auto& entry : fs::directory_iterator("/proc")) {
-    const auto id = parse_integer(entry.path().filename().native());
-    if (id && getpgid(static_cast<pid_t>(*id)) == group)
-      total += proc_bytes(entry.path() / "status", "VmRSS:");
-  }
-  return total;
-}
-
 }  // namespace
 
-WorkerProcess::WorkerProcess(int socket, int host_socket, int threads, std::uint64_t memory_limit,
-                             std::stop_token stop)
-    : host_socket_(host_socket), memory_limit_(memory_limit) {
+WorkerProcess::WorkerProcess(int socket, int host_socket, int threads, std::stop_token stop)
+    : host_socket_(host_socket) {
   int ends[2];
   check_system_call(pipe2(ends, O_CLOEXEC) == 0, "cannot make a pipe");
   output_ = Descriptor(ends[0]);
@@ -134,36 +127,36 @@ NoResult WorkerProcess::cause_of_death() {
 void WorkerProcess::watch(const std::stop_token& stop) {
   pollfd events[] = {{output_.get(), POLLIN, 0}, {exit_notice_.get(), POLLIN, 0}};
   double next_check = check_interval;
-  // The process is left unreaped, so that its id names no other while the group is killed.
+  ProcessTree tree(id_);
+  // The process is left unreaped, so that its id names no other while it may be signalled.
   for (siginfo_t end{}; end.si_pid == 0; waitid(P_PID, id_, &end, WEXITED | WNOWAIT | WNOHANG)) {
     poll(events, std::size(events), static_cast<int>(1000 * check_interval));
     if ((events[0].revents & POLLIN) != 0) log();
     if (events[0].revents == POLLHUP) events[0].fd = -1;
     if (age_.seconds() < next_check) continue;
     next_check = age_.seconds() + check_interval;
-    enforce_limits(stop);
+    enforce_limits(tree.resident_bytes(), stop);
   }
-  kill(-id_, SIGKILL);
   shutdown(host_socket_, SHUT_RDWR);
 }
 
-void WorkerProcess::enforce_limits(const std::stop_token& stop) {
+void WorkerProcess::enforce_limits(std::uint64_t resident_bytes, const std::stop_token& stop) {
   const double now = age_.seconds();
   const auto condemn = [&](NoResult reason, double grace) {
     if (verdict_) return;
     verdict_ = std::move(reason);
     kill_at_ = now + grace;
     shutdown(host_socket_, SHUT_RDWR);  // Whatever it still says comes too late.
-    kill(id_, SIGTERM);
+    kill(id_, stop_signal);
   };
-  peak_bytes_ = std::max(peak_bytes_.load(), resident_bytes_of_group(id_));
-  if (peak_bytes_ > memory_limit_) condemn(over_memory_limit(peak_bytes_, memory_limit_), 0);
+  peak_bytes_ = std::max(peak_bytes_.load(), resident_bytes);
+  if (resident_bytes > memory_limit_) condemn(over_memory_limit(resident_bytes, memory_limit_), 0);
   if (now > deadline_) {
     condemn({Status::timeout, "stopped at the time limit of " + format_seconds(time_limit_)},
             grace_seconds);
   }
   if (stop.stop_requested()) condemn({Status::failed, "interrupted"}, grace_seconds);
-  if (now >= kill_at_) kill(id_, SIGKILL);
+  if (now >= kill_at_) kill(id_, now < kill_at_ + clean_up_seconds ? end_signal : SIGKILL);
 }
 
 NoResult over_memory_limit(std::uint64_t bytes, std::uint64_t limit) {

@@ -16,21 +16,22 @@
 
 namespace nebench::host {
 
-/// The process leads a group of its own. The memory limit covers that group, and when the process
-/// ends or is ended, so is the group. It must be destroyed by the thread that made it.
+/// The memory limit covers all of the process's descendants, and when it ends or is ended, so are
+/// they.
 class WorkerProcess {
  public:
   /// The child gets `socket`. `host_socket` is shut down once it has ended, to wake any reader.
-  WorkerProcess(int socket, int host_socket, int threads, std::uint64_t memory_limit,
-                std::stop_token stop);
+  WorkerProcess(int socket, int host_socket, int threads, std::stop_token stop);
   ~WorkerProcess();
 
   /// Ends the process unless this is called again within `seconds`.
   void set_time_limit(double seconds);
 
-  /// The most memory that the group was seen to hold.
+  void set_memory_limit(std::uint64_t bytes) { memory_limit_ = bytes; }
+
+  /// The most memory that the processes were seen to hold.
   std::uint64_t peak_bytes() const { return peak_bytes_; }
-  /// The last lines that the group printed.
+  /// The last lines that they printed.
   std::string log();
 
   /// Once the socket has closed: why it did.
@@ -38,10 +39,10 @@ class WorkerProcess {
 
  private:
   void watch(const std::stop_token& stop);
-  void enforce_limits(const std::stop_token& stop);
+  void enforce_limits(std::uint64_t resident_bytes, const std::stop_token& stop);
 
   int host_socket_;
-  std::uint64_t memory_limit_;
+  std::atomic<std::uint64_t> memory_limit_ = Limits().memory_bytes;
   pid_t id_ = 0;
   Descriptor output_;
   Descriptor exit_notice_;

@@ -31,23 +31,14 @@ std::set<fs::path> libraries_on_search_path() {
   return libraries;
 }
 
-std::vector<MethodInfo> describe(Worker& worker, const fs::path& library) try {
-  return worker.describe(library);
-} catch (const NoResult& failure) {
-  refuse("cannot load the plugin {}: {}{}{}", library.string(), failure.what(),
-         failure.log.empty() ? "" : "\n", failure.log);
+std::string cannot_load(const fs::path& library, const NoResult& failure) {
+  return fmt::format("cannot load the plugin {}: {}{}{}", library.string(), failure.what(),
+                     failure.log.empty() ? "" : "\n", failure.log);
 }
 
-MethodInfo find_in_library(const fs::path& library, const std::string& name) {
+MethodPlace in_library(const fs::path& library, const std::string& name) {
   if (!fs::is_regular_file(library)) refuse("there is no plugin at {}", library.string());
-  Worker worker;
-  const std::vector<MethodInfo> methods = describe(worker, fs::canonical(library));
-  if (!name.empty()) return find_named(methods, name, "method");
-  if (methods.size() > 1) {
-    refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
-           join(names_of(methods)), methods.front().name);
-  }
-  return methods.front();
+  return {fs::canonical(library), name};
 }
 
 }  // namespace
@@ -62,19 +53,67 @@ const std::vector<std::string>& Registry::broken_libraries() {
   return broken_;
 }
 
-MethodInfo Registry::find(const std::string& reference, const fs::path& base) {
+MethodPlace Registry::locate(const std::string& reference, const fs::path& base) {
   if (const std::size_t suffix = reference.rfind(".so:"); suffix != std::string::npos) {
-    return find_in_library(base / reference.substr(0, suffix + 3), reference.substr(suffix + 4));
+    return in_library(base / reference.substr(0, suffix + 3), reference.substr(suffix + 4));
   }
   if (reference.ends_with(".so") || reference.find('/') != std::string::npos) {
-    return find_in_library(base / reference, "");
+    return in_library(base / reference, "");
   }
   scan();
   try {
-    return find_named(methods_, reference, "method");
+    return {find_named(methods_, reference, "method").library, reference};
   } catch (const InputError& error) {
+    for (const auto& [library, failure] : failures_) {
+      if (library.stem() == reference) return {library, ""};
+    }
     if (broken_.empty()) throw;
     refuse("{}\n{}", error.what(), join(broken_, "\n"));
+  }
+}
+
+MethodInfo Registry::load(const MethodPlace& place, const Limits& limits) {
+  const auto& [library, name] = place;
+  for (const MethodInfo& method : methods_) {
+    if (method.library == library && method.name == name) return method;
+  }
+  if (failures_.contains(library)) throw NoResult(failures_.at(library));
+  std::vector<MethodInfo> methods;
+  try {
+    methods = Worker({.limits = limits}).describe(library);
+  } catch (const NoResult& failure) {
+    failures_.emplace(library, failure);
+    throw;
+  }
+  if (!name.empty()) return find_named(methods, name, "method");
+  if (methods.size() > 1) {
+    refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
+           join(names_of(methods)), methods.front().name);
+  }
+  return methods.front();
+}
+
+MethodInfo Registry::find(const std::string& reference, const fs::path& base) {
+  const MethodPlace place = locate(reference, base);
+  try {
+    return load(place, {});
+  } catch (const NoResult& failure) {
+    throw InputError(cannot_load(place.library, failure));
+  }
+}
+
+MethodInfo Registry::find_or_stand_in(const std::string& reference, const fs::path& base,
+                                      const Limits& limits) {
+  const MethodPlace place = locate(reference, base);
+  try {
+    return load(place, limits);
+  } catch (const NoResult& failure) {
+    // Such a library was refused, as a wrong file is: its code has not gone wrong.
+    if (failure.status == Status::failed) throw InputError(cannot_load(place.library, failure));
+    return {.name = place.name.empty() ? place.library.stem().string() : place.name,
+            .library = place.library,
+            .accepts_undeclared = true,
+            .load_failure = while_doing("loading", failure)};
   }
 }
 
@@ -83,9 +122,10 @@ void Registry::scan() {
   Worker worker;
   for (const fs::path& library : libraries_on_search_path()) {
     try {
-      std::ranges::move(describe(worker, library), std::back_inserter(methods_));
-    } catch (const InputError& error) {
-      broken_.emplace_back(error.what());
+      std::ranges::move(worker.describe(library), std::back_inserter(methods_));
+    } catch (const NoResult& failure) {
+      broken_.push_back(cannot_load(library, failure));
+      failures_.emplace(library, failure);
     }
   }
   std::ranges::stable_sort(methods_, {}, &MethodInfo::name);

@@ -1,13 +1,20 @@
 // Finds methods: beside the program, on NEBENCH_PLUGIN_PATH, or by the path of a library.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/system.hpp"
+#include "plugin/limits.hpp"
 #include "plugin/method_info.hpp"
 
 namespace nebench::host {
+
+struct MethodPlace {
+  fs::path library;
+  std::string name;  ///< Empty if none was given.
+};
 
 class Registry {
  public:
@@ -17,15 +24,24 @@ class Registry {
   const std::vector<std::string>& broken_libraries();
 
   /// `reference` is a method's name, or a library as `PATH.so` or `PATH.so:NAME`, relative to
-  /// `base`.
+  /// `base`. Throws InputError.
   MethodInfo find(const std::string& reference, const fs::path& base = {});
+  /// As `find`, but a library that crashes, hangs or runs out of memory while loading gives a
+  /// stand-in that is named after its file, takes any parameter, and has a `load_failure`.
+  MethodInfo find_or_stand_in(const std::string& reference, const fs::path& base,
+                              const Limits& limits);
+  /// Where `reference` points, even if that library cannot be loaded. Throws InputError.
+  MethodPlace locate(const std::string& reference, const fs::path& base = {});
 
  private:
   void scan();
+  /// Throws NoResult.
+  MethodInfo load(const MethodPlace& place, const Limits& limits);
 
   bool scanned_ = false;
   std::vector<MethodInfo> methods_;
   std::vector<std::string> broken_;
+  std::map<fs::path, NoResult> failures_;  ///< Of each library that could not be loaded.
 };
 
 }  // namespace nebench::host

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cmath>
 #include <cstring>
 #include <mutex>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "base/status.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "plugin/call_memory.hpp"
 #include "plugin/library.hpp"
 #include "plugin/messages.hpp"
 
@@ -21,8 +21,8 @@ namespace {
 
 std::atomic<bool> cancellation = false;
 
-/// Output starts as NaN, so that an entry which a method forgets is caught.
-constexpr float unwritten = std::numeric_limits<float>::quiet_NaN();
+/// Under Scrutiny::cancel. Not 0, so that asking only at the start does not pass for obeying.
+constexpr int questions_before_cancelling = 2;
 
 double cpu_seconds() {
   double total = 0;
@@ -59,15 +59,6 @@ void call_plugin(const auto& call) {
                  message.empty() ? fmt::format("the method returned code {}", code) : message);
 }
 
-void require_finite(const Matrix& output, const char* name) {
-  const auto bad =
-      std::ranges::count_if(output.values, [](float value) { return !std::isfinite(value); });
-  if (bad == 0) return;
-  throw NoResult(Status::failed,
-                 fmt::format("{} of the {} entries of the {} are not finite, or were never written",
-                             bad, output.values.size(), name));
-}
-
 /// A Setting in the ABI's form.
 class AbiSetting {
  public:
@@ -97,9 +88,7 @@ class AbiSetting {
 class Server {
  public:
   explicit Server(int socket) : channel_(socket) {}
-  ~Server() {
-    if (model_ != nullptr && method_->release != nullptr) method_->release(model_);
-  }
+  ~Server() { release_model(); }
 
   void answer_next_request() {
     try {
@@ -136,6 +125,11 @@ class Server {
     channel_.send(values...);
   }
 
+  void release_model() {
+    void* model = std::exchange(model_, nullptr);
+    if (model != nullptr && method_->release != nullptr) method_->release(model);
+  }
+
   const Library& library() {
     const auto path = channel_.receive<std::string>();
     return libraries_.try_emplace(path, path).first->second;
@@ -144,10 +138,13 @@ class Server {
   template <class Table>
   const Table* table(const char* id) const {
     if (method_->find_table == nullptr) return nullptr;
-    return static_cast<const Table*>(method_->find_table(setting_->get(), id));
+    const auto* found = static_cast<const Table*>(method_->find_table(setting_->get(), id));
+    if (found != nullptr) require_layout(found->version, found->size, sizeof(Table), id);
+    return found;
   }
 
   MethodPlan configure() {
+    release_model();
     const auto name = channel_.receive<std::string>();
     setting_.emplace(channel_.receive<Setting>());
     summary_ = channel_.receive<nb_summary>();
@@ -174,78 +171,83 @@ class Server {
             .embeds_unseen = table<nb_unseen_nodes>(NB_UNSEEN_NODES) != nullptr};
   }
 
-  void make_output() {
+  std::pair<float*, float*> make_output() {
     auto& [node, context] = fitted_.embedding;
-    node = context = {};
-    node = Matrix(graph_.node_count(), plan_.node_width, unwritten);
-    context = Matrix(graph_.node_count(), plan_.context_width, unwritten);
+    return {memory_->output(node, graph_.node_count(), plan_.node_width, "node vectors"),
+            memory_->output(context, graph_.node_count(), plan_.context_width, "context vectors")};
   }
 
   void fit() {
     fitted_ = {};
     delegated_ = false;
+    questions_ = 0;
+    next_progress_ = 0.01;
     graph_ = channel_.receive<Graph>();
     features_ = channel_.receive<Features>();
-    feature_arrays_ = features_.arrays();
     const auto seed = channel_.receive<std::uint64_t>();
+    scrutiny_ = channel_.receive<Scrutiny>();
 
-    auto& [node, context] = fitted_.embedding;
-    make_output();
-    fit_ = {NB_HEADER(nb_fit),
-            &host_,
-            setting_->get(),
-            &summary_,
-            &graph_.arrays(),
-            features_.columns > 0 ? &feature_arrays_ : nullptr,
-            seed,
-            summary_.threads,
-            plan_.node_width,
-            plan_.context_width,
-            0,
-            node.values.data(),
-            context.values.data()};
+    CallMemory& memory = memory_.emplace(scrutiny_.guard_memory);
+    const auto [node, context] = make_output();
+    const nb_fit* call =
+        memory.lend(nb_fit{NB_HEADER(nb_fit), &host_, setting_->get(), &summary_,
+                           memory.lend(graph_), memory.lend(features_), seed, summary_.threads,
+                           plan_.node_width, plan_.context_width, 0, node, context});
 
     const double cpu_before = cpu_seconds();
     const Stopwatch stopwatch;
-    call_plugin([&](nb_error* error) { return method_->fit(&fit_, &model_, error); });
+    call_plugin([&](nb_error* error) {
+      void* model = nullptr;
+      const nb_status code = method_->fit(call, &model, error);
+      if (code == NB_OK) model_ = model;
+      fitted_.cancelled = code == NB_CANCELLED && questions_ > questions_before_cancelling;
+      return fitted_.cancelled ? NB_OK : code;
+    });
     if (!delegated_) {
       fitted_.seconds = stopwatch.seconds();
       fitted_.cpu_seconds = cpu_seconds() - cpu_before;
     }
     fitted_.peak_bytes += proc_bytes("/proc/self/status", "VmHWM:");
-    require_finite(node, "node vectors");
-    require_finite(context, "context vectors");
+    if (!fitted_.cancelled) memory.collect();
     reply(Reply::result, fitted_);
   }
 
   Matrix embed_unseen() {
     const auto graph = channel_.receive<Graph>();
     const auto features = channel_.receive<Features>();
-    const nb_features arrays = features.arrays();
-    Matrix output(graph.node_count(), plan_.node_width, unwritten);
+    Matrix output;
+    CallMemory memory(scrutiny_.guard_memory);
+    float* out =
+        memory.output(output, graph.node_count(), plan_.node_width, "vectors of unseen nodes");
     call_plugin([&](nb_error* error) {
       return table<nb_unseen_nodes>(NB_UNSEEN_NODES)
-          ->embed(model_, &graph.arrays(), features.columns > 0 ? &arrays : nullptr,
-                  output.values.data(), error);
+          ->embed(model_, memory.lend(graph), memory.lend(features), out, error);
     });
-    require_finite(output, "vectors of unseen nodes");
+    memory.collect();
     return output;
   }
 
   Matrix for_pairs(std::size_t width, decltype(nb_pair_scores::score) compute, const char* name) {
     const auto sources = channel_.receive<std::vector<Node>>();
     const auto targets = channel_.receive<std::vector<Node>>();
-    const nb_pairs pairs{NB_HEADER(nb_pairs), sources.size(), sources.data(), targets.data()};
-    Matrix output(sources.size(), width, unwritten);
-    call_plugin(
-        [&](nb_error* error) { return compute(model_, &pairs, output.values.data(), error); });
-    require_finite(output, name);
+    Matrix output;
+    CallMemory memory(scrutiny_.guard_memory);
+    float* out = memory.output(output, sources.size(), width, name);
+    call_plugin([&](nb_error* error) {
+      return compute(model_, memory.lend(sources, targets), out, error);
+    });
+    memory.collect();
     return output;
   }
 
   static Server& of(const nb_host* host) { return *static_cast<Server*>(host->state); }
   static void log(const nb_host*, const char* line) { std::fprintf(stderr, "%s\n", line); }
-  static std::int32_t cancelled(const nb_host*) { return cancellation ? 1 : 0; }
+
+  static std::int32_t cancelled(const nb_host* host) {
+    Server& server = of(host);
+    const bool told = server.scrutiny_.cancel && ++server.questions_ > questions_before_cancelling;
+    return cancellation || told ? 1 : 0;
+  }
 
   static void progress(const nb_host* host, double fraction) noexcept try {
     constexpr double step = 0.005;
@@ -268,9 +270,7 @@ class Server {
     if ((node_width == 0) != (server.plan_.node_width == 0)) return NB_FAILED;
     server.plan_.node_width = node_width;
     server.plan_.context_width = context_width;
-    server.make_output();
-    *node = server.fitted_.embedding.node.values.data();
-    *context = server.fitted_.embedding.context.values.data();
+    std::tie(*node, *context) = server.make_output();
     return NB_OK;
   } catch (const std::exception&) {
     return NB_OUT_OF_MEMORY;
@@ -298,10 +298,11 @@ class Server {
   nb_plan plan_{};
   Graph graph_;
   Features features_;
-  nb_features feature_arrays_{};
+  Scrutiny scrutiny_;
+  std::atomic<std::int64_t> questions_ = 0;  ///< Calls of `cancelled`, under Scrutiny::cancel.
   Fitted fitted_;
   bool delegated_ = false;  ///< The method has said what the fit cost.
-  nb_fit fit_{};
+  std::optional<CallMemory> memory_;
   void* model_ = nullptr;
 };
 

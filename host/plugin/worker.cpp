@@ -1,6 +1,7 @@
 #include "plugin/worker.hpp"
 
 #include <optional>
+#include <set>
 #include <thread>
 
 #include <fmt/core.h>
@@ -15,9 +16,11 @@ namespace nebench::host {
 namespace {
 
 /// For loading a plugin, which should take no time at all.
-constexpr double set_up_seconds = 30;
+constexpr double load_seconds = 30;
 /// A bridge starts its interpreter here, and PyTorch can take minutes to load over a network.
 constexpr double configure_seconds = 300;
+/// A fit's time limit shortens those two, but to no less than this.
+constexpr double least_set_up_seconds = 10;
 
 const Features no_features;
 
@@ -34,22 +37,27 @@ class Worker::Connection {
     if (options.foreground) {
       server_ = std::jthread([end = std::move(other_end)] { serve(end.get()); });
     } else {
-      process_.emplace(other_end.get(), socket_.get(), options.threads, options.limits.memory_bytes,
-                       options.stop);
+      process_.emplace(other_end.get(), socket_.get(), options.threads, options.stop);
     }
   }
   ~Connection() { shutdown(socket_.get(), SHUT_RDWR); }
 
   bool alive() const { return alive_; }
+  /// Returns whether the process has been asked to load any other.
+  bool note_library(const std::string& path) {
+    libraries_.insert(path);
+    return libraries_.size() > 1;
+  }
   std::string log() { return process_ ? process_->log() : ""; }
   std::uint64_t peak_bytes() const { return process_ ? process_->peak_bytes() : 0; }
 
   template <class Result>
-  Result call(double seconds, const std::function<void(double)>& on_progress,
+  Result call(const Limits& limits, const std::function<void(double)>& on_progress,
               const auto&... request) {
     Channel channel(socket_.get());
     try {
-      set_time_limit(seconds);
+      if (process_) process_->set_memory_limit(limits.memory_bytes);
+      set_time_limit(limits.seconds);
       channel.send(request...);
       auto reply = channel.receive<Reply>();
       for (; reply == Reply::progress; reply = channel.receive<Reply>()) {
@@ -78,6 +86,7 @@ class Worker::Connection {
   Descriptor socket_;
   std::optional<WorkerProcess> process_;
   std::jthread server_;
+  std::set<std::string> libraries_;
   bool alive_ = true;
 };
 
@@ -89,14 +98,41 @@ Worker::Connection& Worker::connection() {
   return *connection_;
 }
 
+template <class Result>
+Result Worker::set_up(const std::string& library, double seconds, const auto&... request) {
+  Limits limits = options_.limits;
+  limits.seconds = std::clamp(limits.seconds, least_set_up_seconds, seconds);
+  static const std::uint64_t memory_at_hand = available_memory();
+  if (limits.memory_bytes == Limits().memory_bytes) limits.memory_bytes = memory_at_hand;
+  const bool shared = connection().note_library(library);
+  try {
+    return connection_->call<Result>(limits, {}, request..., library);
+  } catch (const NoResult& failure) {
+    if (!shared || connection_->alive() || failure.status == Status::timeout) throw;
+  }
+  // The process may have died of what another plugin did to it, or holds in it.
+  return set_up<Result>(library, seconds, request...);
+}
+
 std::vector<MethodInfo> Worker::describe(const std::string& library) {
-  return connection().call<std::vector<MethodInfo>>(set_up_seconds, {}, Request::describe, library);
+  return set_up<std::vector<MethodInfo>>(library, load_seconds, Request::describe);
 }
 
 MethodPlan Worker::configure(const MethodInfo& method, const Setting& setting,
                              const nb_summary& data) {
-  return connection().call<MethodPlan>(configure_seconds, {}, Request::configure, method.name,
-                                       setting, data, method.folder, method.library);
+  if (method.load_failure) throw NoResult(*method.load_failure);
+  Digest key = Digest::of(method.library, method.name);
+  for (const Value& value : setting) key.add(Digest::of(value.name, value.text));
+  if (const auto hang = hangs_.find(key.hex()); hang != hangs_.end()) throw NoResult(hang->second);
+  try {
+    return set_up<MethodPlan>(method.library, configure_seconds, Request::configure, method.name,
+                              setting, data, method.folder);
+  } catch (const NoResult& failure) {
+    if (connection_->alive()) throw;
+    const NoResult death = while_doing("configuring", failure);
+    if (death.status == Status::timeout) hangs_.emplace(key.hex(), death);
+    throw NoResult(death);
+  }
 }
 
 Fitted Worker::fit(const FitRequest& request) {
@@ -112,9 +148,9 @@ Fitted Worker::fit(const FitRequest& request) {
   }
 
   const Graph graph = request.graph.reduced_to(plan_.graph);
-  auto fitted =
-      connection_->call<Fitted>(options_.limits.seconds, request.on_progress, Request::fit, graph,
-                                plan_.features ? request.features : no_features, request.seed);
+  auto fitted = connection_->call<Fitted>(options_.limits, request.on_progress, Request::fit, graph,
+                                          plan_.features ? request.features : no_features,
+                                          request.seed, request.scrutiny);
   fitted.seen = graph.kind();
   fitted.peak_bytes = std::max(fitted.peak_bytes, connection_->peak_bytes());
   // A peak between two of the watcher's checks counts too.
@@ -124,19 +160,27 @@ Fitted Worker::fit(const FitRequest& request) {
 }
 
 Matrix Worker::score_pairs(std::span<const Node> sources, std::span<const Node> targets) {
-  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::score_pairs,
+  return connection_->call<Matrix>(options_.limits, {}, Request::score_pairs,
                                    Borrowed<Node>{sources}, Borrowed<Node>{targets});
 }
 
 Matrix Worker::pair_features(std::span<const Node> sources, std::span<const Node> targets) {
-  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::pair_features,
+  return connection_->call<Matrix>(options_.limits, {}, Request::pair_features,
                                    Borrowed<Node>{sources}, Borrowed<Node>{targets});
 }
 
 Matrix Worker::embed_unseen(const Graph& graph, const Features& features) {
-  return connection_->call<Matrix>(options_.limits.seconds, {}, Request::embed_unseen,
+  return connection_->call<Matrix>(options_.limits, {}, Request::embed_unseen,
                                    graph.reduced_to(plan_.graph),
                                    plan_.features ? features : no_features);
+}
+
+NoResult while_doing(std::string_view activity, const NoResult& death) {
+  const std::string last_line = death.log.substr(death.log.rfind('\n') + 1);
+  return {death.status,
+          fmt::format("while {}: {}{}", activity, death.what(),
+                      last_line.empty() ? "" : ", after printing " + quote(last_line)),
+          death.log};
 }
 
 std::string Worker::log() { return connection_ ? connection_->log() : ""; }

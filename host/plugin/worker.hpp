@@ -22,6 +22,12 @@ struct WorkerOptions {
   bool foreground = false;
 };
 
+/// What validation adds to a fit.
+struct Scrutiny {
+  bool guard_memory = false;  ///< See CallMemory. It holds for the model's calls too.
+  bool cancel = false;        ///< Tells the method to stop, once it has asked a few times.
+};
+
 struct FitRequest {
   const MethodInfo& method;
   const Setting& setting;
@@ -31,6 +37,7 @@ struct FitRequest {
   std::function<void(double fraction)> on_progress;
   /// That of an earlier plan, if the result is to be stored under it.
   std::optional<std::string> fingerprint;
+  Scrutiny scrutiny;
 };
 
 struct Fitted {
@@ -39,7 +46,8 @@ struct Fitted {
   double seconds = 0;
   double cpu_seconds = 0;
   std::uint64_t peak_bytes = 0;
-  GraphKind seen;  ///< The graph as the method got it.
+  bool cancelled = false;  ///< It stopped as Scrutiny told it to, and the vectors are void.
+  GraphKind seen;          ///< The graph as the method got it.
 };
 
 /// Each call throws NoResult if the plugin declines, fails, crashes or passes a limit, and
@@ -49,11 +57,16 @@ class Worker {
   explicit Worker(WorkerOptions options = {});
   ~Worker();
 
+  /// For the calls that follow.
+  void set_limits(const Limits& limits) { options_.limits = limits; }
+
   std::vector<MethodInfo> describe(const std::string& library);
   MethodPlan configure(const MethodInfo& method, const Setting& setting, const nb_summary& data);
 
-  /// At most once.
+  /// Releases the model of any earlier fit.
   Fitted fit(const FitRequest& request);
+  /// That of the last fit.
+  const MethodPlan& plan() const { return plan_; }
   /// After `fit`, if its plan has the ability: one row for each pair.
   Matrix score_pairs(std::span<const Node> sources, std::span<const Node> targets);
   Matrix pair_features(std::span<const Node> sources, std::span<const Node> targets);
@@ -68,10 +81,18 @@ class Worker {
   class Connection;
   /// Starts a process if there is none, or if the last one died.
   Connection& connection();
+  /// A call that loads `library` if need be, and takes at most about `seconds`.
+  template <class Result>
+  Result set_up(const std::string& library, double seconds, const auto&... request);
 
   WorkerOptions options_;
-  MethodPlan plan_;  ///< Of the fit.
+  MethodPlan plan_;
   std::unique_ptr<Connection> connection_;
+  /// By method and setting, so that a `configure` that hangs is waited for only once.
+  std::map<std::string, NoResult> hangs_;
 };
+
+/// A death outside any trial, whose message must tell all, since no record keeps its log.
+NoResult while_doing(std::string_view activity, const NoResult& death);
 
 }  // namespace nebench::host

@@ -1,0 +1,195 @@
+#include "plugin/call_memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "base/status.hpp"
+#include "base/system.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// Output starts as NaN, so that an entry which a method forgets is caught.
+constexpr float unwritten = std::numeric_limits<float>::quiet_NaN();
+constexpr std::size_t output_alignment = 64;
+/// On each side. It takes addresses only, and is wide so that a wrong stride lands in it too.
+constexpr std::size_t guard_bytes = 64 << 20;
+/// Fills the rest of a buffer's pages. As a float it is small, so that adding to it shows.
+constexpr unsigned char canary = 0xa5;
+
+struct Trap {
+  std::span<const unsigned char> addresses;
+  std::string message;
+};
+
+/// The first that holds an address applies. They change only between calls into the plugin.
+std::list<Trap> traps;
+struct sigaction earlier_action;
+
+void explain_fault(int signal, siginfo_t* fault, void*) {
+  const auto* address = static_cast<const unsigned char*>(fault->si_addr);
+  for (const auto& [addresses, message] : traps) {
+    if (address < addresses.data() || address >= addresses.data() + addresses.size()) continue;
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    break;
+  }
+  // On return the instruction faults again, and this time for good.
+  sigaction(signal, &earlier_action, nullptr);
+  if (fault->si_code <= 0) raise(signal);  // No instruction did: the signal was sent.
+}
+
+void explain_faults() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    struct sigaction action{};
+    action.sa_sigaction = explain_fault;
+    action.sa_flags = SA_SIGINFO;
+    sigaction(SIGSEGV, &action, &earlier_action);
+  });
+}
+
+std::size_t round_up(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+void require_finite(const Matrix& output, const char* name) {
+  const auto bad =
+      std::ranges::count_if(output.values, [](float value) { return !std::isfinite(value); });
+  if (bad == 0) return;
+  throw NoResult(Status::failed,
+                 fmt::format("{} of the {} entries of the {} are not finite, or were never written",
+                             bad, output.values.size(), name));
+}
+
+}  // namespace
+
+/// A copy of some bytes, as near to the guard that follows it as its alignment allows.
+class CallMemory::Pages {
+ public:
+  Pages(const void* source, std::size_t bytes, std::size_t alignment, std::string_view mark,
+        const char* name) {
+    const std::size_t open_bytes = round_up(bytes, getpagesize());
+    const std::size_t all_bytes = open_bytes + 2 * guard_bytes;
+    void* start = mmap(nullptr, all_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) throw std::bad_alloc();
+    all_ = {static_cast<unsigned char*>(start), all_bytes};
+    open_ = all_.subspan(guard_bytes, open_bytes);
+    copy_ = open_.last(round_up(bytes, alignment)).first(bytes);
+    allow(PROT_READ | PROT_WRITE);
+    std::ranges::fill(open_, canary);
+    std::copy_n(static_cast<const unsigned char*>(source), bytes, copy_.data());
+    traps.push_back({open_, fmt::format("\n{}it wrote into the {}\n", mark, name)});
+    traps.push_back({all_, fmt::format("\n{}it read or wrote outside the {}\n", mark, name)});
+    explain_faults();
+  }
+  Pages(const Pages&) = delete;
+  ~Pages() {
+    traps.remove_if([&](const Trap& trap) {
+      return trap.addresses.data() == all_.data() || trap.addresses.data() == open_.data();
+    });
+    munmap(all_.data(), all_.size());
+  }
+
+  void* data() const { return copy_.data(); }
+  void allow(int access) {
+    check_system_call(mprotect(open_.data(), open_.size(), access) == 0, "cannot guard memory");
+  }
+  bool margins_intact() const {
+    const std::size_t before = copy_.data() - open_.data();
+    const auto intact = [](unsigned char byte) { return byte == canary; };
+    return std::ranges::all_of(open_.first(before), intact) &&
+           std::ranges::all_of(open_.subspan(before + copy_.size()), intact);
+  }
+
+ private:
+  std::span<unsigned char> all_;
+  std::span<unsigned char> open_;
+  std::span<unsigned char> copy_;
+};
+
+struct CallMemory::Output {
+  Matrix* target = nullptr;
+  const char* name = nullptr;
+  std::optional<Pages> pages;
+};
+
+CallMemory::CallMemory(bool guarded) : guarded_(guarded) {}
+CallMemory::~CallMemory() = default;
+
+const void* CallMemory::lend_bytes(const void* data, std::size_t bytes, const char* name) {
+  if (!guarded_ || data == nullptr) return data;
+  // An array's size is a multiple of its alignment, so it may end right at the guard.
+  Pages& pages = inputs_.emplace_back(data, bytes, 1, input_guard_mark, name);
+  pages.allow(PROT_READ);
+  return pages.data();
+}
+
+const nb_graph* CallMemory::lend(const Graph& graph) {
+  nb_graph arrays = graph.arrays();
+  const std::size_t rows = std::size_t{arrays.nodes} + 1;
+  const std::size_t arcs = graph.arc_count();
+  const bool directed = graph.directed();
+  arrays.out_offsets = lend_array(arrays.out_offsets, rows, "graph's offsets");
+  arrays.out_targets = lend_array(arrays.out_targets, arcs, "graph's neighbours");
+  arrays.out_weights = lend_array(arrays.out_weights, arcs, "graph's weights");
+  arrays.in_offsets =
+      directed ? lend_array(arrays.in_offsets, rows, "graph's in-offsets") : arrays.out_offsets;
+  arrays.in_sources =
+      directed ? lend_array(arrays.in_sources, arcs, "graph's in-neighbours") : arrays.out_targets;
+  arrays.in_weights =
+      directed ? lend_array(arrays.in_weights, arcs, "graph's in-weights") : arrays.out_weights;
+  return keep(arrays, "nb_graph");
+}
+
+const nb_features* CallMemory::lend(const Features& features) {
+  if (features.columns == 0) return nullptr;
+  nb_features arrays = features.arrays();
+  const auto& [offsets, indices, values] = features.rows;
+  arrays.offsets = lend_array(arrays.offsets, offsets.size(), "features' offsets");
+  arrays.indices = lend_array(arrays.indices, indices.size(), "features' indices");
+  arrays.values = lend_array(arrays.values, values.size(), "features' values");
+  return keep(arrays, "nb_features");
+}
+
+const nb_pairs* CallMemory::lend(std::span<const Node> sources, std::span<const Node> targets) {
+  return keep(nb_pairs{NB_HEADER(nb_pairs), sources.size(),
+                       lend_array(sources.data(), sources.size(), "pairs' sources"),
+                       lend_array(targets.data(), targets.size(), "pairs' targets")},
+              "nb_pairs");
+}
+
+float* CallMemory::output(Matrix& target, std::size_t rows, std::size_t width, const char* name) {
+  outputs_.remove_if([&](const Output& earlier) { return earlier.target == &target; });
+  target = {};  // So that the old and the new are never held together.
+  target = Matrix(rows, width, unwritten);
+  Output& added = outputs_.emplace_back();
+  added.target = &target;
+  added.name = name;
+  if (!guarded_) return target.values.data();
+  added.pages.emplace(target.values.data(), rows * width * sizeof(float), output_alignment,
+                      output_guard_mark, name);
+  return static_cast<float*>(added.pages->data());
+}
+
+void CallMemory::collect() {
+  for (const auto& [target, name, pages] : outputs_) {
+    if (!pages) continue;
+    if (!pages->margins_intact()) {
+      throw NoResult(Status::failed,
+                     fmt::format("{}it wrote just outside the {}", output_guard_mark, name));
+    }
+    std::copy_n(static_cast<const float*>(pages->data()), target->values.size(),
+                target->values.data());
+  }
+  for (const Output& each : outputs_) require_finite(*each.target, each.name);
+}
+
+}  // namespace nebench::host

@@ -1,0 +1,59 @@
+// The memory that a plugin is handed in one call.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string_view>
+
+#include "graph/embedding.hpp"
+#include "graph/features.hpp"
+
+namespace nebench::host {
+
+/// What a failure's message or log holds if the method touched guarded memory.
+inline constexpr std::string_view output_guard_mark = "output guard: ";
+inline constexpr std::string_view input_guard_mark = "input guard: ";
+
+/// If guarded, the method gets copies: input on read-only pages, and both input and output between
+/// pages that cannot be touched. A stray access then says what it hit, and ends the process at the
+/// guilty instruction. If not, it gets the originals, which must outlive this object.
+class CallMemory {
+ public:
+  explicit CallMemory(bool guarded);
+  ~CallMemory();
+
+  const nb_graph* lend(const Graph& graph);
+  /// Null if there are none.
+  const nb_features* lend(const Features& features);
+  const nb_pairs* lend(std::span<const Node> sources, std::span<const Node> targets);
+  const nb_fit* lend(const nb_fit& fit) { return keep(fit, "nb_fit"); }
+
+  /// Makes `target` anew, and returns where the method is to write it.
+  float* output(Matrix& target, std::size_t rows, std::size_t width, const char* name);
+  /// After the call: completes each target. Throws NoResult unless the method wrote all of it, with
+  /// finite numbers, and nothing beside it.
+  void collect();
+
+ private:
+  class Pages;
+  struct Output;
+
+  const void* lend_bytes(const void* data, std::size_t bytes, const char* name);
+  template <class T>
+  const T* lend_array(const T* data, std::size_t count, const char* name) {
+    return static_cast<const T*>(lend_bytes(data, count * sizeof(T), name));
+  }
+  template <class Struct>
+  const Struct* keep(const Struct& value, const char* name) {
+    const auto copy = std::make_shared<Struct>(value);
+    structs_.push_back(copy);
+    return lend_array(copy.get(), 1, name);
+  }
+
+  bool guarded_;
+  std::list<std::shared_ptr<void>> structs_;
+  std::list<Pages> inputs_;
+  std::list<Output> outputs_;
+};
+
+}  // namespace nebench::host

@@ -1,0 +1,118 @@
+#include "plugin/process_tree.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <numeric>
+
+#include "base/text.hpp"
+
+namespace nebench::host {
+namespace {
+
+/// For what the search among new ids can miss, as in a container that hides the newest id.
+constexpr double full_search_seconds = 10;
+constexpr pid_t most_new_ids = 2000;
+/// Measuring what is shared walks the page tables.
+constexpr double shared_bytes_seconds = 1;
+
+fs::path proc_file(pid_t id, const char* name) {
+  return fs::path("/proc") / std::to_string(id) / name;
+}
+
+std::vector<pid_t> all_ids() {
+  std::vector<pid_t> ids;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    if (const auto id = parse_integer(entry.path().filename().native()))
+      ids.push_back(static_cast<pid_t>(*id));
+  }
+  return ids;
+}
+
+pid_t newest_id() {
+  std::ifstream fields("/proc/loadavg");
+  std::string skipped;
+  pid_t id = 0;
+  fields >> skipped >> skipped >> skipped >> skipped >> id;
+  return id;
+}
+
+/// 0 if `id` is a thread's, or nothing's.
+pid_t parent_of(pid_t id) {
+  std::ifstream lines(proc_file(id, "status"));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("Tgid:") && std::stoi(line.substr(5)) != id) break;
+    if (line.starts_with("PPid:")) return std::stoi(line.substr(5));
+  }
+  return 0;
+}
+
+/// What a process's resident size counts beyond its share of the pages that it shares by a fork.
+std::uint64_t shared_bytes_of(pid_t id) {
+  const fs::path file = proc_file(id, "smaps_rollup");
+  const std::uint64_t all = proc_bytes(file, "Anonymous:");
+  const std::uint64_t share = proc_bytes(file, "Pss_Anon:");
+  return share == 0 ? 0 : all - std::min(all, share);
+}
+
+}  // namespace
+
+std::vector<pid_t> children_of(pid_t parent) {
+  std::vector<pid_t> ids = all_ids();
+  std::erase_if(ids, [&](pid_t id) { return parent_of(id) != parent; });
+  return ids;
+}
+
+bool ProcessTree::find_new_members() {
+  // The search stays one call behind. A process that has only just got its id may not show yet, or
+  // may still be borrowing its parent's memory, as one that posix_spawn makes does.
+  const pid_t from = std::exchange(searched_to_, newest_);
+  const pid_t to = std::exchange(newest_, newest_id());
+  std::vector<pid_t> ids;
+  if (to < from || to - from > most_new_ids || since_full_search_.seconds() > full_search_seconds) {
+    ids = all_ids();
+    since_full_search_ = {};
+  } else {
+    ids.resize(to - from);
+    std::iota(ids.begin(), ids.end(), from + 1);
+  }
+
+  std::multimap<pid_t, pid_t> children;
+  for (const pid_t id : ids) children.emplace(parent_of(id), id);
+  const std::size_t known = members_.size();
+  std::vector<pid_t> parents(members_.begin(), members_.end());
+  parents.push_back(root_);
+  while (!parents.empty()) {
+    const auto [first, last] = children.equal_range(parents.back());
+    parents.pop_back();
+    for (auto child = first; child != last; ++child) {
+      if (members_.insert(child->second).second) parents.push_back(child->second);
+    }
+  }
+  return members_.size() > known;
+}
+
+std::uint64_t ProcessTree::resident_bytes() {
+  const bool grew = find_new_members();
+  std::uint64_t total = 0;
+  std::uint64_t largest = 0;
+  const std::size_t ended = std::erase_if(members_, [&](pid_t id) {
+    const std::uint64_t bytes = proc_bytes(proc_file(id, "status"), "VmRSS:");
+    total += bytes;
+    largest = std::max(largest, bytes);
+    return bytes == 0 && parent_of(id) == 0;
+  });
+  if (members_.size() <= 1) return total;
+  if (grew || ended > 0 || since_shared_bytes_.seconds() > shared_bytes_seconds) {
+    shared_bytes_ = 0;
+    for (const pid_t id : members_) shared_bytes_ += shared_bytes_of(id);
+    since_shared_bytes_ = {};
+    // A member that ended meanwhile is in the total, but no longer shares anything.
+    std::uint64_t after = 0;
+    for (const pid_t id : members_) after += proc_bytes(proc_file(id, "status"), "VmRSS:");
+    total = std::min(total, after);
+  }
+  return std::max(largest, total - std::min(total, shared_bytes_));
+}
+
+}  // namespace nebench::host
