@@ -1,0 +1,218 @@
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "plugin/call_memory.hpp"
+#include "validate/check.hpp"
+#include "validate/examinee.hpp"
+
+namespace nebench::host {
+namespace {
+
+// Time is always CPU time, which other work on the machine does not stretch.
+constexpr double cancellation_seconds = 1;
+/// A graph four times as large may take sixteen times as long.
+constexpr double growing_seconds = 0.3;
+
+// An estimate need not count the allocator's slack, the code, or an interpreter.
+constexpr double memory_factor = 1.25;
+constexpr std::uint64_t memory_slack = 32 << 20;
+constexpr std::uint64_t most_fixed_memory = 1 << 30;
+
+std::string check_plan(const Examinee& examinee) {
+  Worker worker = examinee.worker();
+  nb_summary data{};
+  const auto configure = [&](Worker& process, const Assignments& changes) {
+    std::optional<MethodPlan> plan;
+    try {
+      plan = process.configure(examinee.method(), examinee.setting(changes), data);
+    } catch (const NoResult& failure) {
+      if (is_failure(failure.status)) throw;
+    }
+    return plan;
+  };
+
+  std::optional<MethodPlan> accepted;
+  nb_summary accepted_data{};
+  for (const Form& form : all_forms()) {
+    const Sample sample = planted_sample(form);
+    data = summarise(sample.graph, sample.features, 1);
+    const auto plan = under("for " + sample.name, [&] { return configure(worker, {}); });
+    if (!plan) continue;
+    if (plan->node_width == 0 && !plan->scores_pairs && !plan->has_pair_features)
+      fail("it plans neither node vectors nor pair scores nor pair features");
+    if (accepted && accepted->fingerprint != plan->fingerprint)
+      fail("its fingerprint changes from one call to the next");
+    accepted = plan;
+    accepted_data = data;
+  }
+  if (!accepted) return "";  // `output` says why.
+
+  data = accepted_data;
+  Worker other = examinee.worker();
+  if (configure(other, {}) != accepted) fail("its plan differs from one process to the next");
+  for (const ParameterInfo& parameter : examinee.method().parameters) {
+    for (const auto* grid : {&parameter.paper_grid, &parameter.quick_grid}) {
+      for (const std::string& value : *grid) {
+        const Assignments change{{parameter.name, value}};
+        if (!is_valid(examinee.method(), parameter.name, value)) continue;  // `descriptor` says so.
+        under("with " + format_assignments(change), [&] {
+          try {
+            configure(worker, change);
+          } catch (const InputError& mistake) {
+            fail("{}", mistake.what());
+          }
+        });
+      }
+    }
+  }
+  return "";
+}
+
+/// Fits the richest and the plainest graph, and passes on a failure only if it touched the guard
+/// with this mark, or with "", if it touched none.
+std::string judge_guard(const Examinee& examinee, std::string_view mark) try {
+  examinee.reference();
+  std::vector<Form> forms = all_forms();
+  std::ranges::reverse(forms);
+  examinee.run_first_accepted(forms);
+  return "";
+} catch (const NoResult& failure) {
+  std::string_view touched;
+  for (const std::string_view guard : {output_guard_mark, input_guard_mark}) {
+    if ((failure.what() + failure.log).find(guard) != std::string::npos) touched = guard;
+  }
+  if (touched == mark) throw;
+  skip("the fit fails for another reason");
+}
+
+std::string check_repeatable(const Examinee& examinee) {
+  const Outputs& first = examinee.reference();
+  const std::string found = difference(first, examinee.run(first.sample));
+  if (!found.empty()) fail("between two fits with one seed, {}", found);
+  return "";
+}
+
+std::string check_second_fit(const Examinee& examinee) {
+  const Outputs& alone = examinee.reference();
+  Worker worker = examinee.worker();
+  Outputs first =
+      examinee.fit(worker, planted_sample(examinee.form(), standard_nodes - 20, 2), {.seed = 2});
+  Examinee::ask_model(worker, first);
+  Outputs second = under("in the second fit", [&] { return examinee.fit(worker, alone.sample); });
+  Examinee::ask_model(worker, second);
+  const std::string found = difference(alone, second);
+  if (!found.empty()) fail("after a fit of another graph in the same process, {}", found);
+  return "";
+}
+
+std::string check_cancellation(const Examinee& examinee) {
+  const auto settled = [](const Outputs& outputs) {
+    return outputs.fitted.cancelled || outputs.fitted.cpu_seconds > cancellation_seconds;
+  };
+  const Outputs last = under("when told to stop", [&] {
+    return examinee.run_growing({.scrutiny = {.cancel = true}}, settled);
+  });
+  if (last.fitted.cpu_seconds > cancellation_seconds) {
+    fail("told to stop on {}, it worked for {} and then {}", last.sample.name,
+         format_seconds(last.fitted.cpu_seconds),
+         last.fitted.cancelled ? "stopped" : "returned its result");
+  }
+  return last.fitted.cancelled ? "" : "it ends too soon to need it";
+}
+
+std::string check_memory(const Examinee& examinee) {
+  const Fitted& small = examinee.reference().fitted;
+  const Outputs large = examinee.run_growing({.scrutiny = {}}, [](const Outputs& outputs) {
+    return outputs.fitted.cpu_seconds > growing_seconds;
+  });
+  const std::uint64_t fixed =
+      std::min({small.peak_bytes, large.fitted.peak_bytes, most_fixed_memory});
+  const std::uint64_t held = large.fitted.peak_bytes - fixed;
+  const std::uint64_t expected =
+      expected_memory(large.plan, summarise(large.sample.graph, large.sample.features, 1));
+  const std::string figures =
+      fmt::format("expected {} for {}, and grew by {}", format_bytes(expected),
+                  counted(large.sample.graph.node_count(), "node"), format_bytes(held));
+  if (double(held) > memory_factor * double(expected) + memory_slack) fail("it {}", figures);
+  // The host would keep such a method from graphs that it can handle.
+  if (expected > 10 * large.fitted.peak_bytes + most_fixed_memory) fail("it {}", figures);
+  return figures;
+}
+
+template <std::vector<Sample> (*samples)(const Form&)>
+std::string check_samples(const Examinee& examinee) {
+  std::string declined;
+  for (const Sample& sample : samples(examinee.form())) {
+    try {
+      Worker worker = examinee.worker();
+      const MethodPlan plan = examinee.fit(worker, sample).plan;
+      const PairList pairs = random_pairs(sample.graph.node_count());
+      under("after a fit on " + sample.name, [&] {
+        // An ability that fails on the reference graph too is left to its own check.
+        if (plan.scores_pairs && examinee.reference().pair_scores.count > 0)
+          worker.score_pairs(pairs.sources, pairs.targets);
+        if (plan.has_pair_features && examinee.reference().pair_features.count > 0)
+          worker.pair_features(pairs.sources, pairs.targets);
+      });
+    } catch (const NoResult& failure) {
+      if (is_failure(failure.status)) throw;
+      declined = fmt::format("it declines {}", failure.what());
+    }
+  }
+  return declined;
+}
+
+constexpr Check checks[] = {
+    {"plan", "`configure` succeeds or declines, for its grids too, and always plans the same",
+     "Make the plan depend only on the setting and the summary, and give it a node width or an "
+     "ability for pairs. Where the method does not apply, decline.",
+     "", check_plan},
+    {"output", "A fit succeeds, and writes every entry of its output with a finite number",
+     "Output does not start at zero: write all rows and columns, also those beyond a matrix's "
+     "rank. "
+     "Look for a division by zero or a logarithm of it. If the method needs other parameters, give "
+     "them with -p.",
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, ""); }},
+    {"output-bounds", "It touches nothing beside its output",
+     "Output has one row of exactly the planned width for each node, without padding. Check the "
+     "loops' bounds, and the last step of any vector loop.",
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, output_guard_mark); }},
+    {"input", "It does not write into its input, or read past it",
+     "The graph and the features are read-only: copy what you need to sort or normalise. Offsets "
+     "have nodes + 1 entries, and the other arrays have no padding.",
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, input_guard_mark); }},
+    {"repeatable", "On one thread, the same seed gives the same bytes",
+     "Draw every random number from the seed that the fit is given, also in the libraries that you "
+     "call (ARPACK's start vector, say). Use no clock, address or uninitialised memory.",
+     "output", check_repeatable},
+    {"second-fit", "A fit is not affected by an earlier one in its process",
+     "Keep no state in static or global variables, a random generator included. Put it in the "
+     "model.",
+     "repeatable", check_second_fit},
+    {"cancellation", "It stops soon when told to",
+     "About every tenth of a second, call monitor.progress and let its exception pass. In C, ask "
+     "host->cancelled, and return NB_CANCELLED.",
+     "output", check_cancellation},
+    {"memory", "Its estimate of memory is about right",
+     "Set the plan's memory_bytes to the fit's peak beyond its input and output, from the "
+     "summary's "
+     "counts. The host decides by it how many fits run at once.",
+     "output", check_memory},
+    {"tiny-graphs", "It handles or declines graphs with fewer nodes than it has dimensions",
+     "Cap ranks, batches and samples by the number of nodes, and fill the remaining columns with "
+     "zeros. Or decline such graphs.",
+     "output", check_samples<tiny_samples>},
+    {"disconnected", "It handles or declines several components and isolated nodes",
+     "Splits leave such graphs. Do not divide by a degree of 0 or draw a neighbour where there is "
+     "none, and write the rows of nodes that nothing reaches.",
+     "output", check_samples<disconnected_samples>},
+    {"sinks", "It handles or declines graphs without cycles, in which walks end early",
+     "A node may have arcs in and none out, or the reverse. End a walk there, and do not divide by "
+     "its degree or by a spectral radius of 0.",
+     "output", check_samples<sink_samples>}};
+
+}  // namespace
+
+std::span<const Check> fit_checks() { return checks; }
+
+}  // namespace nebench::host
