@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -61,15 +60,6 @@ Setting make_setting(const MethodInfo& method, const Assignments& assignments) {
   const auto undeclared = setting.begin() + std::ssize(method.parameters);
   std::ranges::sort(undeclared, setting.end(), {}, &Value::name);
   return setting;
-}
-
-bool operator==(const MethodPlan& a, const MethodPlan& b) {
-  const auto members = [](const MethodPlan& p) {
-    return std::tie(p.graph.directed, p.graph.weighted, p.features, p.thread_invariant,
-                    p.node_width, p.context_width, p.memory_bytes, p.fingerprint,
-                    p.unused_parameters, p.scores_pairs, p.has_pair_features, p.embeds_unseen);
-  };
-  return members(a) == members(b);
 }
 
 nb_summary summarise(const Graph& graph, const Features& features, int threads) {

@@ -68,8 +68,6 @@ struct MethodPlan {
   bool scores_pairs = false;
   bool has_pair_features = false;
   bool embeds_unseen = false;
-
-  friend bool operator==(const MethodPlan& a, const MethodPlan& b);
 };
 
 nb_summary summarise(const Graph& graph, const Features& features, int threads);

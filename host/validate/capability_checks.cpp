@@ -107,9 +107,13 @@ std::string check_unused_parameters(const Examinee& examinee) {
     if (current == setting.end()) fail("it has no parameter {}", quote(name));
     const auto value = other_value(examinee.method(), *current);
     if (!value) continue;
-    const Outputs changed = examinee.run(reference.sample, {.changes = {{name, *value}}});
+    const Assignments change{{name, *value}};
     // Only settings that both call it unused are taken for one.
-    if (std::ranges::count(changed.plan.unused_parameters, name) == 0) continue;
+    Worker worker = examinee.worker();
+    const auto plan = examinee.plan_if_valid(worker, reference.sample, change);
+    if (!plan || std::ranges::count(plan->unused_parameters, name) == 0) continue;
+    Outputs changed = examinee.fit(worker, reference.sample, {.changes = change});
+    Examinee::ask_model(worker, changed);
     if (const std::string found = difference(reference, changed); !found.empty())
       fail("it calls {0} unused, but with {0}={1} {2}", name, *value, found);
   }

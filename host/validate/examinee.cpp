@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/error.hpp"
+
 namespace nebench::host {
 namespace {
 
@@ -59,6 +61,21 @@ Worker Examinee::worker(int threads) const {
   return Worker({.limits = {patience_seconds * stretch_for_load(), available_memory()},
                  .threads = threads,
                  .foreground = options_.foreground});
+}
+
+std::optional<MethodPlan> Examinee::plan(Worker& worker, const Sample& sample,
+                                         const Assignments& changes) const try {
+  return worker.configure(method(), setting(changes), summarise(sample.graph, sample.features, 1));
+} catch (const NoResult& failure) {
+  if (is_failure(failure.status)) throw;
+  return std::nullopt;
+}
+
+std::optional<MethodPlan> Examinee::plan_if_valid(Worker& worker, const Sample& sample,
+                                                  const Assignments& changes) const try {
+  return plan(worker, sample, changes);
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 Outputs Examinee::fit(Worker& worker, const Sample& sample, const RunOptions& options) const {

@@ -75,6 +75,13 @@ class Examinee {
   /// All that the library describes. It is loaded for this once.
   const std::vector<MethodInfo>& library_methods() const { return library_methods_.get(); }
 
+  /// Nothing if the method declines. Throws InputError if it finds the setting a mistake.
+  std::optional<MethodPlan> plan(Worker& worker, const Sample& sample,
+                                 const Assignments& changes = {}) const;
+  /// Nothing in either case: for changes that are a check's, and not the user's.
+  std::optional<MethodPlan> plan_if_valid(Worker& worker, const Sample& sample,
+                                          const Assignments& changes) const;
+
   /// Leaves the model in `worker`, which must have been made for `options.threads`.
   Outputs fit(Worker& worker, const Sample& sample, const RunOptions& options = {}) const;
   /// In a new process, and with the model's outputs.

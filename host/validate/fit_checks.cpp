@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <tuple>
 
-#include "base/error.hpp"
 #include "plugin/call_memory.hpp"
 #include "validate/check.hpp"
 #include "validate/examinee.hpp"
@@ -18,53 +18,50 @@ constexpr double memory_factor = 1.25;
 constexpr std::uint64_t memory_slack = 32 << 20;
 constexpr std::uint64_t most_fixed_memory = 1 << 30;
 
-std::string check_plan(const Examinee& examinee) {
-  Worker worker = examinee.worker();
-  nb_summary data{};
-  const auto configure = [&](Worker& process, const Assignments& changes) {
-    std::optional<MethodPlan> plan;
-    try {
-      plan = process.configure(examinee.method(), examinee.setting(changes), data);
-    } catch (const NoResult& failure) {
-      if (is_failure(failure.status)) throw;
-    }
-    return plan;
+/// All but the estimate of memory, which may rest on a measurement.
+bool same_claims(const MethodPlan& a, const MethodPlan& b) {
+  const auto claims = [](const MethodPlan& p) {
+    return std::tie(p.graph.directed, p.graph.weighted, p.features, p.thread_invariant,
+                    p.node_width, p.context_width, p.fingerprint, p.unused_parameters,
+                    p.scores_pairs, p.has_pair_features, p.embeds_unseen);
   };
+  return claims(a) == claims(b);
+}
 
-  std::optional<MethodPlan> accepted;
-  nb_summary accepted_data{};
-  for (const Form& form : all_forms()) {
-    const Sample sample = planted_sample(form);
-    data = summarise(sample.graph, sample.features, 1);
-    const auto plan = under("for " + sample.name, [&] { return configure(worker, {}); });
-    if (!plan) continue;
-    if (plan->node_width == 0 && !plan->scores_pairs && !plan->has_pair_features)
-      fail("it plans neither node vectors nor pair scores nor pair features");
-    if (accepted && accepted->fingerprint != plan->fingerprint)
-      fail("its fingerprint changes from one call to the next");
-    accepted = plan;
-    accepted_data = data;
-  }
-  if (!accepted) return "";  // `output` says why.
-
-  data = accepted_data;
-  Worker other = examinee.worker();
-  if (configure(other, {}) != accepted) fail("its plan differs from one process to the next");
+void configure_grids(const Examinee& examinee, Worker& worker, const Sample& sample) {
   for (const ParameterInfo& parameter : examinee.method().parameters) {
     for (const auto* grid : {&parameter.paper_grid, &parameter.quick_grid}) {
       for (const std::string& value : *grid) {
         const Assignments change{{parameter.name, value}};
-        if (!is_valid(examinee.method(), parameter.name, value)) continue;  // `descriptor` says so.
-        under("with " + format_assignments(change), [&] {
-          try {
-            configure(worker, change);
-          } catch (const InputError& mistake) {
-            fail("{}", mistake.what());
-          }
-        });
+        under("with " + format_assignments(change),
+              [&] { examinee.plan_if_valid(worker, sample, change); });
       }
     }
   }
+}
+
+std::string check_plan(const Examinee& examinee) {
+  Worker worker = examinee.worker();
+  std::optional<MethodPlan> accepted;
+  Sample accepted_sample;
+  for (const Form& form : all_forms()) {
+    const Sample sample = planted_sample(form);
+    const auto plan = under("for " + sample.name, [&] { return examinee.plan(worker, sample); });
+    if (!plan) continue;
+    if (plan->node_width == 0 && !plan->scores_pairs && !plan->has_pair_features)
+      fail("it plans neither node vectors nor pair scores nor pair features");
+    if (accepted && accepted->fingerprint != plan->fingerprint)
+      fail("its fingerprint changes from one graph to the next");
+    accepted = plan;
+    accepted_sample = sample;
+  }
+  if (!accepted) return "";  // `output` says why.
+
+  Worker other = examinee.worker();
+  const auto again = examinee.plan(other, accepted_sample);
+  if (!again || !same_claims(*again, *accepted))
+    fail("its plan differs from one process to the next");
+  configure_grids(examinee, worker, accepted_sample);
   return "";
 }
 
