@@ -33,6 +33,7 @@ host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
 host_library(experiment host_evaluate host_plugin SQLite::SQLite3)
 host_library(report host_experiment)
+host_library(validate host_report)
 target_compile_definitions(host_experiment PUBLIC NEBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(nebench-worker plugin/main.cpp)
@@ -41,8 +42,9 @@ set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBEN
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nebench ${cli_sources})
-target_link_libraries(nebench PRIVATE host_report CLI11::CLI11)
+target_link_libraries(nebench PRIVATE host_validate CLI11::CLI11)
 add_dependencies(nebench nebench-worker)
 
 # No time goes here, and this code compiles much faster so.
 target_compile_options(nebench PRIVATE -O1)
+target_compile_options(host_validate PRIVATE -O1)

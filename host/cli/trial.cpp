@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/validate.hpp"
 #include "report/selection.hpp"
 #include "report/text_table.hpp"
 
@@ -10,11 +11,16 @@ namespace {
 
 class ReplayTrial : public Command {
   void declare(Arguments& arguments) override {
-    arguments.positional("EXPERIMENT", "A YAML file", file_);
-    arguments.positional("NUMBER", "The trial, as a failure or scores.csv names it", number_);
+    arguments.positional("EXPERIMENT", "A YAML file, or with --check, a plugin", file_);
+    arguments.text("NUMBER", "", "The trial, as a failure or scores.csv names it", number_);
+    arguments.text("--check", "NAME", "Replay this check of `validate`", check_);
+    arguments.assignments("-p,--parameter", "With --check: a parameter of the method", parameters_);
   }
 
   ExitStatus run() override {
+    if (check_.empty() == number_.empty()) refuse("give either a trial's number or --check");
+    if (!check_.empty()) return replay_check(file_, check_, parameters_);
+    if (!parameters_.empty()) refuse("a trial's parameters are those of its experiment");
     // The method runs in this process, and changes its working folder.
     const Experiment experiment = read_experiment(fs::absolute(file_));
     Inputs inputs(experiment);
@@ -49,6 +55,8 @@ class ReplayTrial : public Command {
 
   std::string file_;
   std::string number_;
+  std::string check_;
+  Assignments parameters_;
 };
 
 }  // namespace

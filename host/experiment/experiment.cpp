@@ -167,15 +167,15 @@ class Reader {
       node.allow_keys({"method", "as", "params", "grid", "sweep", "datasets", "threads", "limits"});
     if (const Yaml* limits = node.find("limits")) limits->allow_keys({"time", "memory"});
     const Yaml& reference = node.is_map() ? required(node, "method") : node;
-    MethodEntry method{
-        .info = reference.read([&](Text name) { return registry_.find(name, base_); }),
-        .datasets = datasets_of(node),
-        .limits = {default_time_limit, available_memory()}};
+    MethodEntry method{.datasets = datasets_of(node),
+                       .limits = {default_time_limit, available_memory()}};
+    read_resources(root_, method);
+    read_resources(node, method);
+    method.info = reference.read(
+        [&](Text name) { return registry_.find_or_stand_in(name, base_, method.limits); });
     method.info.folder = experiment_.file.parent_path();
     method.subject.name = method.subject.family = method.info.name;
     read_if_given(node, "as", method.subject.name, to_name);
-    read_resources(root_, method);
-    read_resources(node, method);
 
     const auto check = [&](Text name, Text text) {
       return make_value(method.info, name, text).text;

@@ -125,6 +125,7 @@ class Planner {
 
   std::vector<Configured> configure(const MethodEntry& method, nb_summary data) {
     data.threads = method.threads;
+    worker_.set_limits(method.limits);
     std::vector<Configured> settings;
     std::set<std::string> seen;
     for (const Assignments& assignments : method.settings) {
