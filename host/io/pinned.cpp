@@ -7,7 +7,7 @@
 #include <memory>
 #include <ostream>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/error.hpp"
 #include "io/file.hpp"
