@@ -14,3 +14,14 @@ tasks:
   - {task: link-prediction, sweep: {test_fraction: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}}
   - {task: node-classification, sweep: {train_fraction: [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1]}}
 baseline: graphsage
+plots:
+  - name: link-prediction
+    caption: Link prediction as more of the edges are held out.
+    x: test_fraction
+    y: [auroc, average_precision]
+    x_label: share of edges held out
+  - name: node-classification
+    caption: Classification of nodes that the fit has not seen.
+    x: train_fraction
+    y: micro_f1
+    x_label: share of nodes in training

@@ -12,3 +12,10 @@ methods:
   - {method: deepwalk, params: {walks: 10, walk_length: 80}}
 tasks: [link-prediction]
 baseline: vgae
+plots:
+  - {name: auroc, x: method, y: auroc}
+  - {name: average-precision, x: method, y: average_precision}
+  - name: cora
+    kind: scatter
+    caption: Cora, as the shallow model with full overlap embeds it.
+    where: {dataset: cora, method: an2vec, decoder: shallow, overlap: 16}

@@ -16,3 +16,15 @@ methods:
     params: *model
     sweep: {dim: [10, 8, 5], overlap: 0}
 tasks: [fit]
+plots:
+  - name: loss
+    caption: The lowest training loss and its parts, as the features follow the communities more.
+    x: alpha
+    y: &losses [reported.loss, reported.adjacency_loss, reported.feature_loss]
+    panels: method
+  - name: disadvantage
+    caption: What a narrower model loses against the widest of its family.
+    x: alpha
+    y: *losses
+    panels: method
+    relative_to: {dim: 10, overlap: 0}

@@ -11,3 +11,6 @@ methods:
     params: {decoder: deep, first_layer: unshared, scaling: z-score, hidden: 100}
     sweep: {overlap: [0, 16]}
 tasks: [fit]
+plots:
+  - {name: time, x: nodes, y: fit_seconds, log: [x, y], y_label: time of a fit (s)}
+  - {name: memory, x: nodes, y: peak_mb, log: [x, y], y_label: peak memory (MiB)}

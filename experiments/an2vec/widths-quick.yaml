@@ -12,3 +12,6 @@ methods:
       - {dim: 16, overlap: [0, 8, 16]}
       - {dim: 32, overlap: [0, 16, 32]}
 tasks: [link-prediction, node-classification]
+plots:
+  - {name: link-prediction, x: overlap, y: auroc}
+  - {name: node-classification, x: overlap, y: micro_f1}
