@@ -1,0 +1,329 @@
+#include "figures/plot_figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <sstream>
+
+#include "figures/charts.hpp"
+#include "figures/curves.hpp"
+#include "figures/scatter.hpp"
+#include "report/csv_writer.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Text = const std::string&;
+using Points = std::vector<const CurvePoint*>;
+
+constexpr Colour unnamed = 0xbbbbbb;  ///< Nodes of a scatter without a label in its legend.
+
+/// The points that share a `key(point)`, in the order in which the keys first occur.
+std::vector<Points> group_by(const Points& points, const auto& key) {
+  std::map<decltype(key(*points.front())), std::size_t> places;
+  std::vector<Points> groups;
+  for (const CurvePoint* point : points) {
+    const auto [place, is_new] = places.try_emplace(key(*point), groups.size());
+    (is_new ? groups.emplace_back() : groups[place->second]).push_back(point);
+  }
+  return groups;
+}
+
+std::string without_owner(Text name) { return name.substr(name.find('.') + 1); }
+
+std::string joined(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return join(parts);
+}
+
+class Curves {
+ public:
+  Curves(const Plot& plot, const Study& study, const std::vector<CurvePoint>& points)
+      : plot_(plot) {
+    for (const CurvePoint& point : points) all_.push_back(&point);
+    for (const Points& series :
+         group_by(all_, [](const CurvePoint& point) { return point.series; })) {
+      // Other series take styles past the methods', so that none looks like a method.
+      const CurvePoint& first = *series.front();
+      const std::size_t style =
+          first.series_is_method ? first.result->method : study.methods.size() + styles_.size();
+      styles_[first.series] = style_of(style);
+      if (!first.series.empty() && std::ranges::any_of(series, has_value))
+        legend_.push_back({first.series, style_of(style), LegendEntry::Key::curve});
+    }
+    panels_ = group_by(
+        all_, [](const CurvePoint& point) { return std::pair(point.metric, point.panel); });
+    std::erase_if(panels_,
+                  [](const Points& panel) { return std::ranges::none_of(panel, has_value); });
+  }
+
+  Canvas draw() const {
+    if (panels_.empty()) return {};
+    const bool numeric = owner_of(plot_.x) != plot_.x || plot_.x_is_size();
+    if (!numeric || std::ranges::any_of(all_, [](const CurvePoint* point) {
+          return point->x && !std::isfinite(parse_number(*point->x).value_or(NAN));
+        }))
+      return draw_categories();
+    std::vector<Canvas> frames;
+    for (const Points& panel : panels_) frames.push_back(draw_panel(panel));
+    Canvas canvas = arrange_panels(frames);
+    add_legend(canvas, legend_);
+    return canvas;
+  }
+
+ private:
+  static bool has_value(const CurvePoint* point) { return point->y.has_value(); }
+  static double x_of(const CurvePoint* point) { return *parse_number(*point->x); }
+
+  bool is_relative() const { return !plot_.reference.empty() && !plot_.difference; }
+
+  /// Scores and relative changes are drawn in percent.
+  Estimate shown(const CurvePoint& point) const {
+    const double factor = is_score(point.metric) || is_relative() ? 100 : 1;
+    const Interval range = point.y->interval.value_or(Interval{point.y->value, point.y->value});
+    return {factor * point.y->value, Interval{factor * range.low, factor * range.high}};
+  }
+
+  std::string y_title(Text metric) const {
+    if (!plot_.y_label.empty() && plot_.y.size() == 1) return plot_.y_label;
+    const std::string name = without_owner(metric);
+    if (is_relative()) return fmt::format("change in {} (%)", name);
+    if (plot_.difference)
+      return fmt::format("difference in {}{}", name, is_score(metric) ? " (points)" : "");
+    return is_score(metric) ? name + " (%)" : name;
+  }
+
+  /// All panels share their x, and those of one metric their y.
+  Canvas draw_panel(const Points& panel) const {
+    Text metric = panel.front()->metric;
+    std::vector<double> xs;
+    std::vector<double> ys(plot_.reference.empty() ? 0 : 1);
+    for (const CurvePoint* point : all_) {
+      if (point->x) xs.push_back(x_of(point));
+      if (!point->y || point->metric != metric) continue;
+      const Estimate estimate = shown(*point);
+      ys.insert(ys.end(), {estimate.value, estimate.interval->low, estimate.interval->high});
+    }
+    const Point size = frame_size(panels_.size());
+    const Axis x(
+        xs, {plot_.x_label.empty() ? without_owner(plot_.x) : plot_.x_label, size.x, plot_.log_x});
+    const Axis y(ys, {y_title(metric), size.y, plot_.log_y, true});
+    Canvas canvas = frame(x, y, panel.front()->panel);
+    for (Points& series : group_by(panel, [](const CurvePoint& point) { return point.series; })) {
+      if (series.front()->x) std::ranges::stable_sort(series, {}, x_of);
+      // A point without a result leaves a gap.
+      for (auto first = series.begin(); first != series.end();) {
+        const auto end = std::find_if_not(first, series.end(), has_value);
+        if (end != first) draw_curve(canvas, x, y, {first, end});
+        first = std::find_if(end, series.end(), has_value);
+      }
+    }
+    return canvas;
+  }
+
+  void draw_curve(Canvas& canvas, const Axis& x, const Axis& y, const Points& curve) const {
+    const Style style = styles_.at(curve.front()->series);
+    std::vector<Point> line;
+    std::vector<Point> lows;
+    std::vector<Point> band;
+    for (const CurvePoint* point : curve) {
+      const Estimate estimate = shown(*point);
+      for (const double at : point->x ? std::vector{x(x_of(point))} : std::vector{0, x.length()}) {
+        line.push_back({at, y(estimate.value)});
+        lows.push_back({at, y(estimate.interval->low)});
+        band.push_back({at, y(estimate.interval->high)});
+      }
+      canvas.mark(line.back(), style, 2.4);
+    }
+    band.insert(band.end(), lows.rbegin(), lows.rend());
+    if (line.size() > 1) canvas.area(band, style.colour, 0.16);
+    canvas.line(line.size() > 1 ? line : band,
+                {style.colour, 1.2, style.dashed && line.size() > 1});
+  }
+
+  /// Values of x that are no numbers have no order to draw a line along, so each gets a row.
+  Canvas draw_categories() const {
+    const auto row_name = [&](const CurvePoint& point) {
+      return plot_.x == "method" && !point.series.empty()
+                 ? point.series
+                 : joined({point.x.value_or(""), point.series});
+    };
+    std::vector<std::string> names;
+    for (const Points& category : group_by(all_, [](const CurvePoint& point) { return point.x; })) {
+      for (const Points& row : group_by(category, row_name))
+        names.push_back(row_name(*row.front()));
+    }
+    std::vector<RowChart> charts;
+    for (const Points& panel : panels_) {
+      RowChart& chart = charts.emplace_back(RowChart{
+          .axis = {y_title(panel.front()->metric), panels_.size() == 1 ? 260.0 : 120, plot_.log_y},
+          .title = panel.front()->panel,
+          .zero_line = !plot_.reference.empty()});
+      for (Text name : names) {
+        const auto found = std::ranges::find(
+            panel, name, [&](const CurvePoint* point) { return row_name(*point); });
+        if (found == panel.end() || !has_value(*found)) {
+          chart.rows.push_back({name, found == panel.end() ? "" : (*found)->status});
+          continue;
+        }
+        const Estimate estimate = shown(**found);
+        chart.rows.push_back(
+            estimate_row(name, styles_.at((*found)->series), estimate.value, estimate.interval));
+      }
+    }
+    return row_charts(charts, true);
+  }
+
+  const Plot& plot_;
+  Points all_;
+  std::vector<Points> panels_;
+  std::map<std::string, Style> styles_;
+  std::vector<LegendEntry> legend_;
+};
+
+/// "Plot loss lacks 3 points (crashed, pending)."
+std::string what_it_lacks(const Plot& plot, const std::vector<std::string>& causes,
+                          std::string_view noun) {
+  if (causes.empty()) return "";
+  const std::set distinct(causes.begin(), causes.end());
+  return fmt::format("The plot {} lacks {}: {}.", plot.name, counted(causes.size(), noun),
+                     fmt::join(distinct, ", "));
+}
+
+PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis) {
+  const Study& study = analysis.study;
+  const std::vector<CurvePoint> points =
+      curve_points(plot, study, analysis.records, analysis.results);
+  std::ostringstream csv;
+  CsvWriter writer(csv);
+  writer.row(
+      split_list("panel, series, task, evaluator, dataset, method, metric, x, y, ci_low, ci_high, "
+                 "repeats, status"));
+  std::vector<std::string> causes;
+  bool has_intervals = false;
+  for (const CurvePoint& point : points) {
+    std::array<std::optional<double>, 4> numbers;
+    if (point.y) numbers = {point.y->value, {}, {}, double(point.y->repeats)};
+    if (point.y && point.y->interval) {
+      numbers[1] = point.y->interval->low;
+      numbers[2] = point.y->interval->high;
+      has_intervals = true;
+    }
+    const Result& result = *point.result;
+    writer.row(point.panel, point.series, study.tasks[result.task].label(), result.evaluator,
+               study.datasets[result.dataset].label(), study.methods[result.method].label(),
+               point.metric, point.x, numbers, point.status);
+    if (!point.y && result.status != Status::not_applicable) causes.push_back(point.status);
+  }
+
+  std::string caption = plot.caption;
+  if (caption.empty()) caption = fmt::format("{} against {}.", join(plot.y), without_owner(plot.x));
+  if (!plot.reference.empty()) {
+    Assignments reference = plot.reference;
+    for (auto& [variable, value] : reference) variable = without_owner(variable);
+    caption += fmt::format(" The reference is {}.", format_assignments(reference));
+  }
+  if (has_intervals) caption += " Means over repeats, with bootstrapped 95% intervals.";
+  return {{.canvas = Curves(plot, study, points).draw(), .caption = caption},
+          csv.str(),
+          what_it_lacks(plot, causes, "point")};
+}
+
+/// The commonest labels, each with a style of its own, by name.
+std::vector<std::string> commonest_labels(const std::vector<std::vector<ScatterPoint>>& panels) {
+  constexpr std::size_t most = 14;
+  std::map<std::string, std::size_t> sizes;
+  for (const auto& panel : panels) {
+    for (const ScatterPoint& point : panel) ++sizes[point.label];
+  }
+  sizes.erase("");
+  std::vector<std::string> labels;
+  for (const auto& [label, size] : sizes) labels.push_back(label);
+  std::ranges::stable_sort(labels, std::greater(), [&](Text label) { return sizes[label]; });
+  labels.resize(std::min(labels.size(), most));
+  std::ranges::sort(labels, {}, [](Text label) { return std::pair(parse_integer(label), label); });
+  return labels;
+}
+
+/// Both axes have one scale, so that distances are true.
+Canvas scatter_panel(const std::vector<ScatterPoint>& points,
+                     const std::vector<std::string>& labels, Text title, double side) {
+  Box box;
+  for (const ScatterPoint& point : points) box.cover(point.at);
+  const double half = std::max(box.width(), box.height()) / 2;
+  const Point middle{(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+  const Axis x({middle.x - half, middle.x + half}, {"first component", side});
+  const Axis y({middle.y - half, middle.y + half},
+               {.title = "second component", .length = side, .upright = true});
+  Canvas canvas = frame(x, y, title);
+  const double radius = std::clamp(side / 4 / std::sqrt(double(points.size())), 0.8, 2.6);
+  for (const bool named : {false, true}) {
+    for (const ScatterPoint& point : points) {
+      const std::size_t label = std::ranges::find(labels, point.label) - labels.begin();
+      if (named != (label < labels.size())) continue;
+      canvas.mark({x(point.at.x), y(point.at.y)}, named ? style_of(label) : Style{unnamed}, radius);
+    }
+  }
+  return canvas;
+}
+
+PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::path& folder) {
+  const Study& study = analysis.study;
+  std::ostringstream csv;
+  CsvWriter writer(csv);
+  writer.row(split_list("task, evaluator, dataset, method, node, label, x, y"));
+  std::vector<Coordinates> shown;
+  std::vector<std::vector<ScatterPoint>> panels;
+  std::vector<std::string> causes;
+  for (const Result& result : analysis.results) {
+    Coordinates coordinates = coordinates_of(study, result);
+    if (!plot.covers(coordinates)) continue;
+    std::vector<ScatterPoint> points = stored_scatter(study, analysis.records, result, folder);
+    if (points.empty()) {
+      causes.emplace_back(result.ok() ? "not stored by `run`" : status_name(result.status));
+      continue;
+    }
+    for (const auto& [node, label, at] : points) {
+      writer.row(study.tasks[result.task].label(), result.evaluator,
+                 study.datasets[result.dataset].label(), study.methods[result.method].label(), node,
+                 label, at.x, at.y);
+    }
+    shown.push_back(std::move(coordinates));
+    panels.push_back(std::move(points));
+  }
+
+  const std::vector<std::string> labels = commonest_labels(panels);
+  std::vector<std::string> variables = varying_variables(shown);
+  variables.insert(variables.end(), {"dataset", "method"});
+  std::vector<Canvas> frames;
+  bool has_others = false;
+  for (const auto& points : panels) {
+    frames.push_back(scatter_panel(points, labels, describe(shown[frames.size()], variables),
+                                   frame_size(panels.size()).x));
+    has_others |= std::ranges::any_of(points, [&](const ScatterPoint& point) {
+      return std::ranges::count(labels, point.label) == 0;
+    });
+  }
+  std::vector<LegendEntry> legend;
+  for (Text label : labels) legend.push_back({label, style_of(legend.size())});
+  if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
+  Canvas canvas = arrange_panels(frames);
+  add_legend(canvas, legend);
+  const std::string caption =
+      "The chosen embedding of the first repeat on its first two principal components, by label.";
+  return {
+      {.canvas = canvas, .caption = plot.caption.empty() ? caption : plot.caption + " " + caption},
+      csv.str(),
+      what_it_lacks(plot, causes, "embedding")};
+}
+
+}  // namespace
+
+PlotDrawing draw_plot(const Plot& plot, const Analysis& analysis, const fs::path& folder) {
+  PlotDrawing drawn =
+      plot.scatter ? draw_scatter(plot, analysis, folder) : draw_curves(plot, analysis);
+  drawn.drawing.name = "plot_" + plot.name;  // No other figure has this sign in its name.
+  return drawn;
+}
+
+}  // namespace nebench::host
