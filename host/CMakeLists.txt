@@ -33,6 +33,7 @@ host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
 host_library(experiment host_evaluate host_plugin PkgConfig::sqlite)
 host_library(report host_experiment)
+host_library(figures host_report)
 host_library(validate host_report)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12) # Whose core.h lacks fmt::format without this.
   target_compile_definitions(host_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
@@ -45,9 +46,10 @@ set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBEN
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nebench ${cli_sources})
-target_link_libraries(nebench PRIVATE host_validate CLI11::CLI11)
+target_link_libraries(nebench PRIVATE host_figures host_validate CLI11::CLI11)
 add_dependencies(nebench nebench-worker)
 
 # No time goes here, and this code compiles much faster so.
 target_compile_options(nebench PRIVATE -O1)
 target_compile_options(host_validate PRIVATE -O1)
+target_compile_options(host_figures PRIVATE -O1)

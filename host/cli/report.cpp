@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "figures/figures.hpp"
 #include "report/csv_files.hpp"
 #include "report/text_report.hpp"
 
@@ -28,6 +29,8 @@ ExitStatus report_results(Store& store, const fs::path& folder) {
   const Records records = store.results();
   const Analysis analysis(study, records);
   write_csv_files(folder, analysis);
+  for (const std::string& problem : draw_figures(analysis, folder).problems)
+    fmt::print(stderr, "{}\n", problem);
   fmt::print(stderr, "summary.csv, comparisons.csv and scores.csv are in {}\n\n", folder.string());
 
   const std::string failures = format_failures(list_failures(study, records));

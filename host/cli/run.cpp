@@ -7,6 +7,7 @@
 #include "cli/report.hpp"
 #include "experiment/local_executor.hpp"
 #include "experiment/provenance.hpp"
+#include "figures/scatter.hpp"
 #include "report/text_table.hpp"
 
 namespace nebench::host {
@@ -106,6 +107,8 @@ class Run : public Command {
       run_locally(std::move(to_run), experiment, inputs, cache, store,
                   {jobs_, available_memory(), show});
     }
+    for (const std::string& problem : store_scatters(experiment, inputs, store, folder))
+      fmt::print(stderr, "{}\n", problem);
     return report_results(store, folder);
   }
 

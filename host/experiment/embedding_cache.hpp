@@ -15,6 +15,8 @@ namespace nebench::host {
 class EmbeddingCache {
  public:
   EmbeddingCache(fs::path folder, std::uint64_t budget_bytes);
+  /// For reading, also while a run uses the folder.
+  explicit EmbeddingCache(fs::path folder) : folder_(std::move(folder)), budget_bytes_(0) {}
 
   /// Nothing if it is no longer kept, or is damaged.
   std::optional<Embedding> load(const std::string& key, std::size_t context_width) const;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "experiment/grid.hpp"
+#include "experiment/plots.hpp"
 #include "io/catalogue.hpp"
 #include "plugin/registry.hpp"
 
@@ -67,7 +68,7 @@ class Reader {
 
   Experiment read() && {
     root_.allow_keys({"name", "seed", "protocol", "datasets", "methods", "tasks", "baseline",
-                      "limits", "threads", "repeats", "features", "slurm"});
+                      "limits", "threads", "repeats", "features", "slurm", "plots"});
     read_if_given(root_, "name", experiment_.name, to_name);
     read_if_given(root_, "seed", experiment_.seed,
                   [](Text text) { return to_integer(text, 0, 0x1p63); });
@@ -89,6 +90,8 @@ class Reader {
     }
     for (const Yaml* node : required(root_, "methods").items()) read_method(*node);
     read_baseline();
+    if (const Yaml* plots = root_.find("plots"))
+      experiment_.plots = read_plots(*plots, experiment_);
     return std::move(experiment_);
   }
 

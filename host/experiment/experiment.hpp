@@ -43,6 +43,7 @@ struct Experiment {
   std::vector<MethodEntry> methods;
   std::vector<TaskEntry> tasks;
   std::string baseline;
+  std::vector<Assignments> plots;                      ///< What a Plot is made from.
   std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For embeddings.
   SlurmOptions slurm;
 };

@@ -58,6 +58,7 @@ class Planner {
                    .protocol_version = experiment.protocol.version,
                    .corrected = experiment.protocol.corrected,
                    .baseline = experiment.baseline};
+    plan_.study.plots = experiment.plots;
     for (const TaskEntry& task : experiment.tasks)
       plan_.study.tasks.emplace_back(task.subject).details = details_of(task.task);
     for (const DatasetEntry& dataset : experiment.datasets)

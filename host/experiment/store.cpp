@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS datasets (
 CREATE TABLE IF NOT EXISTS fits (
   key TEXT PRIMARY KEY, seconds REAL, cpu_seconds REAL, peak_bytes INTEGER, node_width INTEGER,
   context_width INTEGER, zero_columns INTEGER, directed INTEGER, weighted INTEGER,
-  features INTEGER) WITHOUT ROWID;
+  features INTEGER, digest TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS fit_machines (fit TEXT PRIMARY KEY, machine TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS fit_numbers (
   fit TEXT, name TEXT, value REAL, PRIMARY KEY (fit, name)) WITHOUT ROWID;
@@ -186,12 +186,12 @@ void Store::add(const Records& records) {
 
     Statement add_machine = database_.prepare("REPLACE INTO fit_machines VALUES (?, ?)");
     Statement add_fit =
-        database_.prepare("REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        database_.prepare("REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     Statement add_number = database_.prepare("REPLACE INTO fit_numbers VALUES (?, ?, ?)");
     for (const auto& [key, fit] : records.fits) {
       add_fit.run(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                   fit.context_width, fit.zero_columns, fit.seen.directed, fit.seen.weighted,
-                  fit.saw_features);
+                  fit.saw_features, fit.digest);
       add_machine.run(key, fit.machine);
       for (const auto& [name, value] : fit.numbers) add_number.run(key, name, value);
     }
@@ -256,7 +256,7 @@ Records Store::read_outcomes() {
   rows = database_.prepare("SELECT fits.*, machine FROM fits LEFT JOIN fit_machines ON fit = key");
   for (FitRecord fit; rows.next(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                                 fit.context_width, fit.zero_columns, fit.seen.directed,
-                                fit.seen.weighted, fit.saw_features, fit.machine);) {
+                                fit.seen.weighted, fit.saw_features, fit.digest, fit.machine);) {
     records.fits[key] = fit;
   }
   rows = database_.prepare("SELECT * FROM fit_numbers");

@@ -85,6 +85,7 @@ struct FitRecord {
   bool saw_features = false;
   std::map<std::string, double> numbers;
   std::string machine;  ///< The hardware that it ran on.
+  std::string digest;   ///< Of its vectors and their nodes' names.
 
   double peak_megabytes() const { return double(peak_bytes) / 0x1p20; }
 };

@@ -1,5 +1,7 @@
 #include "experiment/trial.hpp"
 
+#include <numeric>
+
 #include "base/error.hpp"
 #include "evaluate/links.hpp"
 #include "experiment/evaluation.hpp"
@@ -44,7 +46,29 @@ class TrialRun {
     return std::move(records_);
   }
 
+  Embedding embedding() && {
+    fit();
+    return std::move(embedding_);
+  }
+
+  std::vector<Node> nodes() const {
+    const Evaluation& first = trial_.evaluations.front();
+    const Task& task = task_of(first);
+    if (task.kind == TaskKind::link_prediction)
+      return context_.inputs.link_split(first.dataset, task, trial_.repeat)->nodes;
+    const auto dataset = fitted_dataset();
+    if (task.inductive) return node_split(first, *dataset).seen_of(dataset->graph.node_count());
+    std::vector<Node> all(dataset->graph.node_count());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+
  private:
+  std::shared_ptr<const Dataset> fitted_dataset() const {
+    const Evaluation& first = trial_.evaluations.front();
+    return context_.inputs.dataset(first.dataset, task_of(first), trial_.repeat);
+  }
+
   const Task& task_of(const Evaluation& evaluation) const {
     return context_.experiment.tasks[evaluation.task].task;
   }
@@ -80,7 +104,7 @@ class TrialRun {
   std::pair<Graph, Features> training_data() const {
     const Evaluation& first = trial_.evaluations.front();
     const Task& task = task_of(first);
-    const auto dataset = context_.inputs.dataset(first.dataset, task, trial_.repeat);
+    const auto dataset = fitted_dataset();
     const Features none;
     const Features& features = trial_.plan.features ? dataset->features : none;
     if (task.kind == TaskKind::link_prediction) {
@@ -88,7 +112,7 @@ class TrialRun {
       return {split->graph, features.select(split->nodes)};
     }
     if (!task.inductive) return {dataset->graph, features};
-    const std::vector<Node> seen = node_split(first, *dataset).seen_of(dataset->graph.node_count());
+    const std::vector<Node> seen = nodes();
     return {dataset->graph.induced(seen), features.select(seen)};
   }
 
@@ -107,16 +131,18 @@ class TrialRun {
                                   .fingerprint = trial_.plan.fingerprint});
     context_.on_progress(1);
     embedding_ = std::move(fitted.embedding);
-    records_.fits[trial_.fit_key] = {.seconds = fitted.seconds,
-                                     .cpu_seconds = fitted.cpu_seconds,
-                                     .peak_bytes = fitted.peak_bytes,
-                                     .node_width = embedding_.node.width,
-                                     .context_width = embedding_.context.width,
-                                     .zero_columns = embedding_.node.zero_columns(),
-                                     .seen = fitted.seen,
-                                     .saw_features = features.columns > 0,
-                                     .numbers = std::move(fitted.numbers),
-                                     .machine = this_machine()};
+    records_.fits[trial_.fit_key] = {
+        .seconds = fitted.seconds,
+        .cpu_seconds = fitted.cpu_seconds,
+        .peak_bytes = fitted.peak_bytes,
+        .node_width = embedding_.node.width,
+        .context_width = embedding_.context.width,
+        .zero_columns = embedding_.node.zero_columns(),
+        .seen = fitted.seen,
+        .saw_features = features.columns > 0,
+        .numbers = std::move(fitted.numbers),
+        .machine = this_machine(),
+        .digest = embedding_digest(embedding_, *fitted_dataset(), nodes())};
   }
 
   EvaluationRecord evaluate(const Evaluation& evaluation) {
@@ -173,6 +199,21 @@ class TrialRun {
 
 Records run_trial(const Trial& trial, const TrialContext& context) {
   return TrialRun(trial, context).run();
+}
+
+Embedding fit_embedding(const Trial& trial, const TrialContext& context) {
+  return TrialRun(trial, context).embedding();
+}
+
+std::vector<Node> fitted_nodes(const Trial& trial, const TrialContext& context) {
+  return TrialRun(trial, context).nodes();
+}
+
+std::string embedding_digest(const Embedding& embedding, const Dataset& dataset,
+                             std::span<const Node> nodes) {
+  Digest digest = Digest::of(embedding.node.values, embedding.context.values);
+  for (const Node node : nodes) digest.add(dataset.names[node]);
+  return digest.hex();
 }
 
 std::uint64_t expected_memory(const Trial& trial) {

@@ -23,6 +23,14 @@ struct TrialContext {
 /// method's failure is such a record; only trouble with this machine throws.
 Records run_trial(const Trial& trial, const TrialContext& context);
 
+/// The trial's fit alone. Throws NoResult.
+Embedding fit_embedding(const Trial& trial, const TrialContext& context);
+/// The nodes of the dataset that the trial's fit sees, one for each row of its embedding.
+std::vector<Node> fitted_nodes(const Trial& trial, const TrialContext& context);
+/// Names an embedding by its values and by whose they are.
+std::string embedding_digest(const Embedding& embedding, const Dataset& dataset,
+                             std::span<const Node> nodes);
+
 /// The peak memory to expect of a trial, in its worker and in the host together.
 std::uint64_t expected_memory(const Trial& trial);
 
