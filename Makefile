@@ -2,10 +2,11 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
 NEBENCH = $(BUILD)/bin/nebench
 
-.PHONY: all demo install package test bench lint format clean
+.PHONY: all demo install package test fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) --target nebench plugins
@@ -25,6 +26,10 @@ package:
 test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc)
+
+fuzz:
+	scripts/install-packages checks
+	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(TARGET)
 
 bench: all
 	scripts/install-packages python

@@ -1,6 +1,7 @@
 #include "base/system.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,9 +41,18 @@ std::uint64_t available_memory() {
 
 void require_memory(std::uint64_t bytes, const std::string& what) {
   constexpr std::uint64_t always_at_hand = 16 << 20;
-  if (bytes <= always_at_hand || bytes <= available_memory()) return;
+  if (bytes <= always_at_hand) return;
+  std::uint64_t room = available_memory();
+  // Linux does not enforce the first of these, but it is how a scheduler tells a job its share.
+  for (const auto& [resource, in_use] : {std::pair(RLIMIT_RSS, "VmRSS:"), {RLIMIT_AS, "VmSize:"}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    room = std::min(
+        room, limit.rlim_cur - std::min(limit.rlim_cur, proc_bytes("/proc/self/status", in_use)));
+  }
+  if (bytes <= room) return;
   refuse("{} would take {}, and only {} of memory is free", what, format_bytes(bytes),
-         format_bytes(available_memory()));
+         format_bytes(room));
 }
 
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key) {

@@ -21,7 +21,7 @@ std::optional<std::string> environment_variable(const char* name);
 int available_cores();
 /// Free and reclaimable memory in bytes, within the limit of any container.
 std::uint64_t available_memory();
-/// Throws InputError if `what` takes more than the memory at hand.
+/// Throws InputError if `what` takes more than the memory at hand, or than `ulimit` leaves.
 void require_memory(std::uint64_t bytes, const std::string& what);
 /// In bytes: an entry such as "VmRSS:" of a /proc file that counts in kB, or 0 if there is none.
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key);
