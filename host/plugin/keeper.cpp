@@ -51,6 +51,15 @@ int kill_descendants(pid_t child) {
   return status;
 }
 
+/// Empty if there is no place for one, which matters only to a method that needs it.
+std::string make_temporary_folder() {
+  std::error_code error;
+  std::string folder = fs::canonical(fs::temp_directory_path(error), error) / "nebench-XXXXXX";
+  if (error || mkdtemp(folder.data()) == nullptr) return "";
+  setenv("TMPDIR", folder.c_str(), 1);
+  return folder;
+}
+
 [[noreturn]] void end_as(int status) {
   if (WIFSIGNALED(status)) {
     prctl(PR_SET_DUMPABLE, 0);  // The child's core is the one to keep.
@@ -72,6 +81,7 @@ void fork_under_keeper() {
   sigprocmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGCHLD, SIG_DFL);  // If ignored, as it may be by inheritance, no status is kept.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  const std::string temporary_folder = make_temporary_folder();
   const pid_t child = fork();
   check_system_call(child >= 0, "cannot fork");
   // In a group of its own, a method that signals its group spares the keeper.
@@ -87,6 +97,8 @@ void fork_under_keeper() {
   close(worker_socket);
   wait_for_the_end(child, signals);
   const int status = kill_descendants(child);
+  std::error_code nobody_to_tell;
+  fs::remove_all(temporary_folder, nobody_to_tell);
   for (const int signal : {stop_signal, end_signal}) std::signal(signal, SIG_IGN);
   end_as(status);
 }

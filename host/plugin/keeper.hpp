@@ -12,7 +12,7 @@ inline constexpr int end_signal = SIGHUP;
 
 /// Forks, and returns only in the child. The parent waits for the child to end, for `end_signal`,
 /// or for the host to let go of standard output, as it does by dying. It then kills all of its
-/// descendants, and ends as the child did.
+/// descendants, removes the TMPDIR that it made for them, and ends as the child did.
 void fork_under_keeper();
 
 }  // namespace nebench::host
