@@ -15,6 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int default_dim = 128;
+/// Of the output, which is read whole. The program's own needs are unknown.
+constexpr std::uint64_t bytes_per_value = 12;
 /// The placeholders that the bridge fills in.
 const std::set<std::string> supplied{"input",   "output", "dim",   "seed",
                                      "threads", "nodes",  "edges", "folder"};
@@ -120,13 +122,14 @@ class Command {
     parameters.add_undeclared(own_);
   }
 
-  Plan configure(const Summary&) const {
+  Plan configure(const Summary& data) const {
     const Words words = split_words(command_);
     const std::set<std::string> names = placeholders(words);
     check(names);
     return {.node_width = dim_,
             .directed = format_.directed,
             .weighted = format_.weighted,
+            .memory_bytes = bytes_per_value * data.nodes * dim_,
             .fingerprint = fingerprint(substitute(words, own_values()), split_words(files_)),
             .unused_parameters = names.contains("dim") ? "files" : "files,dim"};
   }

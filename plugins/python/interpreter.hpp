@@ -38,7 +38,7 @@ class Interpreter {
   /// Passes on reports until the answer starts, or throws the failure that comes in its place.
   void await_answer();
   std::string text();
-  double number() { return std::stod(text()); }
+  double number() { return std::strtod(text().c_str(), nullptr); }
   void receive(std::span<float> values);
 
  private:

@@ -42,8 +42,10 @@ class method:  # noqa: N801 (It is used as a decorator.)
     features: bool = False
     """Needs node features. A parameter named `features` asks for them too."""
     context: bool = False
-    score_pairs: bool = False
-    embed_unseen: bool = False
+    """Returns context vectors. They are used even without this, but only `run` expects them."""
+    score_pairs: bool | None = None
+    embed_unseen: bool | None = None
+    """Each is by default whether the function, or a class that it names, has that word in it."""
     thread_invariant: bool = False
     """Gives the same bytes at any number of threads, and so may take idle cores."""
     memory: float | Callable[..., float] = 0

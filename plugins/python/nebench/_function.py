@@ -7,8 +7,9 @@ import inspect
 import math
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import nebench
@@ -83,6 +84,11 @@ class Function:
             arguments["features"] = features
         return arguments
 
+    def promises(self, ability: str) -> bool:
+        """Trials are planned before the function has returned anything."""
+        declared: bool | None = getattr(self.declared, ability)
+        return ability in _words(self.call, depth=3) if declared is None else declared
+
     def _is_required(self, name: str) -> bool:
         return name in self.parameters and self.parameters[name].default is inspect.Parameter.empty
 
@@ -126,6 +132,23 @@ def _attribute(module: ModuleType, dotted_name: str) -> Callable[..., Any]:
         raise SettingError(f"'{dotted_name}' is no function")
     function: Callable[..., Any] = found
     return function
+
+
+def _words(thing: Any, depth: int) -> Iterator[str]:
+    """The names and strings in a function, and in the functions and classes that it names."""
+    if isinstance(thing, str):
+        yield thing
+    elif isinstance(thing, tuple):
+        yield from (word for item in thing for word in _words(item, depth))
+    elif isinstance(thing, CodeType):
+        yield from _words((thing.co_name, thing.co_names, thing.co_consts), depth)
+    elif isinstance(thing, type) and thing is not nebench.Result:
+        yield from _words((*dir(thing), inspect.getattr_static(thing, "__init__")), depth)
+    elif isinstance(thing, partial):
+        yield from _words(thing.func, depth)
+    elif isinstance(thing, FunctionType) and depth > 0:
+        named = filter(callable, map(thing.__globals__.get, thing.__code__.co_names))
+        yield from _words((thing.__code__, getattr(thing, "__wrapped__", None), *named), depth - 1)
 
 
 def _loaded_files(modules_at_start: set[str]) -> Iterator[Path]:

@@ -117,10 +117,9 @@ class Server:
             declared.weighted,
             function.takes_features,
             declared.thread_invariant,
-            min(float(memory), 2**62),
+            min(max(0.0, float(memory)), 2**62),
             function.fingerprint,
-            declared.score_pairs,
-            declared.embed_unseen,
+            *map(function.promises, ABILITIES),
         ]
 
     def fit(self, seed: int, adjacency: Any, features: Any) -> Answer:
@@ -147,17 +146,23 @@ class Server:
             declared = getattr(self.function.declared, name)
             if declared and not present:
                 raise ResultError(f"{self.function.name} declares `{name}`, but returned none")
-            if present and not declared and name in ABILITIES:
+            if present and declared is None and not self.function.promises(name):
                 print(f"`{name}` is not used without @nebench.method({name}=True)", file=sys.stderr)
 
+    def ability(self, name: str) -> Any:
+        if getattr(self.result, name, None) is None:
+            raise nebench.NotApplicableError(f"{self.function.name} returned no `{name}`")
+        return getattr(self.result, name)
+
     def score_pairs(self, sources: Any, targets: Any) -> Answer:
-        scores = self.result.score_pairs(sources.astype(np.int64), targets.astype(np.int64))
+        scores = self.ability("score_pairs")(sources.astype(np.int64), targets.astype(np.int64))
         return [as_rows(scores, "score_pairs", len(sources), 1).data]
 
     def embed_unseen(self, adjacency: Any, features: Any) -> Answer:
         nodes = adjacency.shape[0]
         data = (adjacency, features) if self.function.takes_features else (adjacency,)
-        return [as_rows(self.result.embed_unseen(*data), "embed_unseen", nodes, self.width).data]
+        vectors = self.ability("embed_unseen")(*data)
+        return [as_rows(vectors, "embed_unseen", nodes, self.width).data]
 
 
 def serve(channel: Channel, reference: str, modules_at_start: set[str]) -> None:
