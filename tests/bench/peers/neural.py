@@ -11,6 +11,7 @@ import scipy.sparse
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize, prelu, softplus
 
+from bench.peers.example import load_example
 from bench.peers.torch_common import (
     Data,
     Draws,
@@ -56,25 +57,8 @@ def autoencoder(data: Data, dim: int, hidden: int, epochs: int, *, variational: 
     return smooth @ ((smooth @ (x @ first)).relu() @ second)
 
 
-def pyg_vgae(data: Data, dim: int, hidden: int, epochs: int) -> Any:
-    geometric = sys.modules["torch_geometric.nn"]
-    edges, x = torch.from_numpy(np.array(data.adjacency.nonzero())).long(), dense(data.features)
-    shapes = [(x.shape[1], hidden), (hidden, dim), (hidden, dim)]
-    layers = torch.nn.ModuleList(geometric.GCNConv(*shape, cached=True) for shape in shapes)
-
-    def encode() -> tuple[Any, Any]:
-        h = layers[0](x, edges).relu()
-        return layers[1](h, edges), layers[2](h, edges)
-
-    model = geometric.VGAE(layers)
-
-    def loss() -> Any:
-        mean, log = encode()
-        reconstruction = model.recon_loss(model.reparametrize(mean, log), edges)
-        return reconstruction + model.kl_loss(mean, log) / len(x)
-
-    adam(model.parameters(), 0.01, (loss() for _ in range(epochs)))
-    return encode()[0]
+def pyg_vgae(data: Data, **settings: int) -> Any:
+    return load_example("pyg_vgae").embed(data.adjacency, data.features, **settings).embedding
 
 
 def an2vec(data: Data, dim: int, overlap: int, hidden: int, epochs: int) -> Any:
@@ -241,8 +225,6 @@ def graphsage(data: Data, dim: int, hidden: int, walks: int, learning_rate: floa
 
 if __name__ == "__main__":
     if sys.argv[1] == "pyg_vgae":
-        # PyTorch has dropped this, and PyG 2.8 applies it only to helpers that are not used here.
-        torch.jit.script = lambda function: function
-        import torch_geometric.nn  # noqa: F401  (It takes seconds, which must not be timed.)
+        load_example("pyg_vgae")  # It takes seconds, which must not be timed.
     gae, vgae = (partial(autoencoder, variational=flag) for flag in (False, True))
     measure(globals()[sys.argv[1]], *sys.argv[2:])

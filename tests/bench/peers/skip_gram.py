@@ -6,60 +6,35 @@ Arguments: gensim|pecanpy|fastnode2vec|grape GRAPH.mat OUT.npy THREADS P Q
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bench.peers.common import load_network, report, save_embedding
+from bench.peers.example import load_example
 
-WALKS, LENGTH, WINDOW, DIM, NEGATIVES = 10, 80, 10, 128, 5
-FIRST_RATE, LAST_RATE = 0.025, 0.0001
+WALKS, LENGTH, WINDOW, DIM = 10, 80, 10, 128
 
 Fit = Callable[[], Any]
 """The work that is timed. It returns a row for each node, in order."""
 
 
 def with_gensim(network: Any, threads: int, p: float, q: float) -> Fit:
-    """Training alone, on uniform walks, from a file: gensim's fastest way with several threads."""
-    from gensim.models import Word2Vec
-
+    """Training alone, on uniform walks."""
     if (p, q) != (1, 1):
         raise ValueError("these walks are uniform")
-    random = np.random.default_rng(1)
-    nodes = network.shape[0]
-    steps = [np.concatenate([random.permutation(nodes) for _ in range(WALKS)])]
-    while len(steps) < LENGTH:
-        arcs = random.integers(network.indptr[steps[-1]], network.indptr[steps[-1] + 1])
-        steps.append(network.indices[arcs])
-    np.savetxt("walks.txt", np.transpose(steps), fmt="%d")
-    model = Word2Vec(
-        vector_size=DIM,
-        window=WINDOW,
-        negative=NEGATIVES,
-        sg=1,
-        sample=0,
-        min_count=0,
-        workers=threads,
-        # From a file, each worker measures its progress against the whole corpus, so the rate
-        # would fall only part of the way. This makes it end where it does on one thread.
-        min_alpha=FIRST_RATE - threads * (FIRST_RATE - LAST_RATE),
-    )
-    model.build_vocab(corpus_file="walks.txt")
-
-    def fit() -> Any:
-        model.train(corpus_file="walks.txt", total_words=model.corpus_total_words, epochs=1)
-        return model.wv[[str(node) for node in range(nodes)]]
-
-    return fit
+    example, corpus = load_example("gensim_deepwalk"), Path("walks.txt")
+    example.write_walks(network, corpus, WALKS, LENGTH, seed=1)
+    train: Fit = example.prepare(corpus, DIM, WINDOW, seed=1, threads=threads)
+    return train
 
 
 def with_pecanpy(network: Any, threads: int, p: float, q: float) -> Fit:
-    from pecanpy.pecanpy import SparseOTF
-
-    np.savez("graph.npz", data=network.data, indptr=network.indptr, indices=network.indices)
-    graph = SparseOTF(p=p, q=q, workers=threads)
-    graph.read_npz("graph.npz", weighted=False, implicit_ids=True)
-    return lambda: graph.embed(dim=DIM, num_walks=WALKS, walk_length=LENGTH, window_size=WINDOW)
+    example = load_example("pecanpy_node2vec")
+    graph = example.to_graph(network, p, q, seed=1, threads=threads)
+    return partial(example.train, graph, DIM, WALKS, LENGTH, WINDOW)
 
 
 def with_fastnode2vec(network: Any, threads: int, p: float, q: float) -> Fit:
@@ -78,33 +53,9 @@ def with_fastnode2vec(network: Any, threads: int, p: float, q: float) -> Fit:
 
 
 def with_grape(network: Any, _threads: int, p: float, q: float) -> Fit:
-    """Its threads come from the environment. It scores better at its own rate than at 0.025."""
-    from embiggen.embedders import Node2VecSkipGramEnsmallen
-    from ensmallen import Graph
-
-    np.savetxt("arcs.tsv", np.transpose(network.nonzero()), fmt="%d", delimiter="\t")
-    graph = Graph.from_csv(
-        edge_path="arcs.tsv",
-        edge_list_separator="\t",
-        edge_list_header=False,
-        edge_list_numeric_node_ids=True,
-        sources_column_number=0,
-        destinations_column_number=1,
-        number_of_nodes=network.shape[0],
-        directed=False,
-    )
-    model = Node2VecSkipGramEnsmallen(
-        embedding_size=DIM,
-        epochs=1,
-        iterations=WALKS,
-        walk_length=LENGTH,
-        window_size=WINDOW,
-        number_of_negative_samples=NEGATIVES,
-        return_weight=1 / p,
-        explore_weight=1 / q,
-        verbose=False,
-    )
-    return lambda: model.fit_transform(graph, return_dataframe=False).get_all_node_embedding()[0]
+    example = load_example("grape_node2vec")
+    graph = example.to_graph(network)
+    return partial(example.train, graph, DIM, p, q, WALKS, LENGTH, WINDOW, seed=42)
 
 
 def main(library: str, graph: str, out: str, threads: str, p: str, q: str) -> None:
