@@ -1,12 +1,34 @@
 // A Python process that has loaded one function. nebench/_channel.py describes the messages.
 #pragma once
 
+#include <sys/socket.h>
+
 #include <exception>
 
 #include <nebench/method.hpp>
 #include <nebench/process.hpp>
 
 namespace nebench::python {
+
+/// Two connected sockets: one to keep, and one for a child.
+class SocketPair {
+ public:
+  SocketPair() {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a socket");
+  }
+  SocketPair(const SocketPair&) = delete;
+  ~SocketPair() {
+    for (const int end : ends_) close(end);
+  }
+
+  int ours() const { return ends_[0]; }
+  int theirs() const { return ends_[1]; }
+  void hang_up() const { shutdown(ours(), SHUT_WR); }
+
+ private:
+  int ends_[2];
+};
 
 struct Launch {
   std::string interpreter;

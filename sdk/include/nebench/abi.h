@@ -7,7 +7,7 @@
  * from one thread.
  *
  * The working folder is that of the file that names the method, or else the user's. A method may
- * start processes. The host's limits cover the whole process group, which it kills at the end.
+ * start processes, which share its limits. At the end the host kills them, and removes its TMPDIR.
  *
  * Rules that hold everywhere:
  *  - No exception or allocation crosses the boundary. Whoever made an object frees it.

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,32 +14,11 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <system_error>
 #include <vector>
 
 namespace nebench {
-
-/// Two connected sockets: one to keep, and one for a child.
-class SocketPair {
- public:
-  SocketPair() {
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_) != 0)
-      throw std::system_error(errno, std::generic_category(), "cannot make a socket");
-  }
-  SocketPair(const SocketPair&) = delete;
-  ~SocketPair() {
-    for (const int end : ends_) close(end);
-  }
-
-  int ours() const { return ends_[0]; }
-  int theirs() const { return ends_[1]; }
-  void hang_up() const { shutdown(ours(), SHUT_WR); }
-
- private:
-  int ends_[2];
-};
 
 /// A running program, which is stopped when this object goes.
 class Subprocess {
@@ -49,7 +27,6 @@ class Subprocess {
     std::vector<std::string> arguments;            ///< The first is looked up on PATH.
     std::map<std::string, std::string> variables;  ///< Set over this process's environment.
     std::map<int, int> descriptors;                ///< The child's numbers for some of ours.
-    bool own_group = false;                        ///< Beyond the host's limits and signals.
   };
 
   /// Throws std::system_error if the program cannot be started.
@@ -68,8 +45,7 @@ class Subprocess {
       posix_spawn_file_actions_adddup2(&files, ours, theirs);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(
-        &attributes, POSIX_SPAWN_SETSIGMASK | (options.own_group ? POSIX_SPAWN_SETPGROUP : 0));
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     const std::string& program = options.arguments.at(0);
     const int error = posix_spawnp(&id_, program.c_str(), &files, &attributes,
                                    pointers(options.arguments).data(), pointers(variables).data());
@@ -129,34 +105,25 @@ class Subprocess {
   rusage usage_{};
 };
 
-/// A new temporary folder. It goes when this object does, and also if this process is killed: a
-/// janitor outside the process group waits for our end of a socket to close.
+/// A new temporary folder, which goes when this object does. After a kill, the host removes it.
 class ScratchFolder {
  public:
-  ScratchFolder()
-      : path_(make()),
-        janitor_({.arguments = {"/bin/sh", "-c", R"(trap '' TERM; read -r _; exec rm -rf -- "$0")",
-                                path_},
-                  .descriptors = {{STDIN_FILENO, line_.theirs()}},
-                  .own_group = true}) {}
+  ScratchFolder() {
+    std::string name = absolute(std::filesystem::temp_directory_path()) / "nebench-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr)
+      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    path_ = name;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
   ~ScratchFolder() {
-    line_.hang_up();
-    janitor_.ends_within(std::chrono::minutes(1));
+    std::error_code left_to_the_host;
+    remove_all(path_, left_to_the_host);
   }
 
   const std::filesystem::path& path() const { return path_; }
 
  private:
-  static std::string make() {
-    std::string name = absolute(std::filesystem::temp_directory_path()) / "nebench-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-    return name;
-  }
-
-  SocketPair line_;
   std::filesystem::path path_;
-  Subprocess janitor_;
 };
 
 /// The environment that makes a program repeatable, and keeps it to its threads and its folder.
