@@ -36,6 +36,8 @@ class Row:
     """The most that our peak memory may be, as a fraction of each compared peer's."""
     memory_mb: float | None = None
     """The most that our peak memory may be."""
+    seconds: float | None = None
+    """The most that our time may be."""
 
 
 def embed(method: str, dataset: str, **parameters: object) -> Side:

@@ -53,6 +53,9 @@ def judge(
     """The targets that apply, and whether they are met."""
     targets = []
     missed = []
+    if row.seconds is not None:
+        targets.append(f"under {row.seconds:g} s")
+        missed += ["time"] * (ours.seconds > row.seconds)
     if row.memory_mb is not None:
         targets.append(f"under {row.memory_mb:g} MB")
         missed += ["memory"] * (ours.peak_mb > row.memory_mb)
