@@ -150,6 +150,16 @@ LossSums logistic_loss(std::size_t count, const float* signs, float intercept, f
   return {.loss = total(loss), .slope = total(slopes)};
 }
 
+void products_to_gaussians(std::size_t count, float half_square, const float* half_squares,
+                           float sharpness, float* products) {
+  constexpr float lowest = -40;  // Lower exponents would only make slow, subnormal numbers.
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Vector exponent =
+        (load(products + i) - load(half_squares + i) - all(half_square)) * all(sharpness);
+    hn::StoreU(hn::Exp(tag, hn::Min(hn::Max(exponent, all(lowest)), all(0))), tag, products + i);
+  }
+}
+
 float squared_norm(std::span<const float> row) {
   Vector sum = all(0);
   for (std::size_t j = 0; j < row.size(); j += lanes) {

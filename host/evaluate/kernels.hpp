@@ -35,6 +35,11 @@ struct LossSums {
 LossSums logistic_loss(std::size_t count, const float* signs, float intercept, float* margins,
                        float* curvatures);
 
+/// Replaces the products of a point x with points y by exp(-sharpness * |x - y|^2 / 2), given half
+/// of each squared length.
+void products_to_gaussians(std::size_t count, float half_square, const float* half_squares,
+                           float sharpness, float* products);
+
 float squared_norm(std::span<const float> row);
 
 /// In double precision, where no product of floats overflows. The vectors may have any length.
