@@ -3,6 +3,7 @@
 #include "cli/json_output.hpp"
 #include "cli/task_argument.hpp"
 #include "experiment/evaluation.hpp"
+#include "experiment/inputs.hpp"
 #include "io/vectors.hpp"
 #include "protocol/split_files.hpp"
 #include "report/selection.hpp"
@@ -18,8 +19,8 @@ class ScoreEmbedding : public Command {
     arguments.text("--context", "FILE", "Context vectors", context_);
     arguments.text("--split", "DIR",
                    "Predict the links of this split, in place of classifying nodes", split_);
-    option_flag(arguments, "--evaluator", "NAME", "logistic (the default), or dot for links",
-                "evaluators");
+    option_flag(arguments, "--evaluator", "NAME",
+                "logistic (the default), dot for links, or eigenpro for nodes", "evaluators");
     option_flag(arguments, "--repeats", "N", "Shuffles of node classification (default: 10)",
                 "repeats");
     task_.declare(arguments);
@@ -40,6 +41,11 @@ class ScoreEmbedding : public Command {
     Task task =
         task_.task(split_.empty() ? TaskKind::node_classification : TaskKind::link_prediction);
     task.evaluation.always_validate = false;  // There is no other embedding to choose.
+    if (!split_.empty()) {
+      if (std::ranges::count(task.changes, "split", &Assignments::value_type::first) > 0)
+        refuse("the option split is for `nebench split`; here, --split names the split");
+      task.set("split", fs::absolute(split_));
+    }
     if (task.evaluators.size() > 1 || task.evaluators.front() == "decoder")
       refuse("--evaluator takes one evaluator that needs only vectors");
     const Dataset dataset = dataset_.load();
@@ -48,7 +54,11 @@ class ScoreEmbedding : public Command {
 
     SettingScores scores;
     for (const Scores& repeat : repeats) scores.push_back({&repeat});
-    print(select({&scores, 1}, metrics_of(task.kind)));
+    std::vector<std::string> metrics;
+    for (const Score& score : repeats.front()) {
+      if (score.candidate == repeats.front().front().candidate) metrics.push_back(score.metric);
+    }
+    print(select({&scores, 1}, metrics));
     return done;
   }
 
@@ -63,19 +73,22 @@ class ScoreEmbedding : public Command {
     if (dataset.labels.count() == 0)
       refuse("the dataset has no labels; give --labels, or --split for link prediction");
     const Embedding embedding = read_embedding(dataset.names);
+    train_fraction_ = task.train_fraction_on(dataset_.source());
     const Stopwatch stopwatch;
     std::vector<Scores> repeats(task.repeats);
     for (int repeat = 0; repeat < task.repeats; ++repeat) {
       const NodeSplit split =
-          split_nodes(dataset.labels, task.train_fraction, node_split_seed(seed_, repeat, 0));
-      repeats[repeat] = evaluate_nodes(embedding, dataset, task, split, threads_).scores;
+          split_nodes(dataset.labels, *train_fraction_, node_split_seed(seed_, repeat, 0));
+      repeats[repeat] =
+          evaluate_nodes(embedding, dataset, task, task.evaluators.front(), split, threads_).scores;
     }
     seconds_ = stopwatch.seconds();
     return repeats;
   }
 
   std::vector<Scores> predict_links(const Dataset& dataset, const Task& task) {
-    const LinkSplit split = read_link_split(split_, dataset);
+    const LinkSplit split = first_link_split(dataset, task, seed_);
+    if (split.dropped_negatives > 0) fmt::print(stderr, "{}\n", dropped_negatives_note(split));
     const Embedding embedding = read_embedding(names_in(split, dataset));
     const Stopwatch stopwatch;
     Scores scores =
@@ -95,6 +108,7 @@ class ScoreEmbedding : public Command {
       fields[metric.name + "_best_on_test"] = mean(metric.best_on_test);
     fields["chosen_candidate"] = format_candidate(selection.usual.candidate);
     fields["repeats"] = selection.metrics.front().score.size();
+    if (train_fraction_) fields["train_fraction"] = *train_fraction_;
     fields["evaluate_seconds"] = seconds_;
     print_fields(fields, json_);
   }
@@ -107,6 +121,7 @@ class ScoreEmbedding : public Command {
   std::uint64_t seed_ = 1;
   int threads_ = available_cores();
   bool json_ = false;
+  std::optional<double> train_fraction_;
   double seconds_ = 0;
 };
 

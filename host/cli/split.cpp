@@ -3,6 +3,8 @@
 #include "base/error.hpp"
 #include "cli/dataset_argument.hpp"
 #include "cli/task_argument.hpp"
+#include "experiment/evaluation.hpp"
+#include "experiment/inputs.hpp"
 #include "protocol/split_files.hpp"
 
 namespace nebench::host {
@@ -23,20 +25,21 @@ class Split : public Command {
     if (task.kind == TaskKind::fit) refuse("the task fit has no split");
     const Dataset dataset = dataset_.load();
     if (task.kind == TaskKind::node_classification) {
-      const NodeSplit split =
-          split_nodes(dataset.labels, task.train_fraction, node_split_seed(seed_, 0, 0));
+      const NodeSplit split = split_nodes(dataset.labels, task.train_fraction_on(dataset_.source()),
+                                          node_split_seed(seed_, 0, 0));
       write_node_split(folder_, split, dataset);
       fmt::print(stderr, "{}: {} and {}\n", folder_, counted(split.train.size(), "training node"),
                  counted(split.test.size(), "test node"));
       return done;
     }
-    const LinkSplit split = split_links(dataset.graph, task.split, link_split_seed(seed_, 0));
+    const LinkSplit split = first_link_split(dataset, task, seed_);
     write_link_split(folder_, split, dataset);
-    fmt::print(
-        stderr, "{}: a training graph of {} and {}, {} and {} ({} outside that graph dropped)\n",
-        folder_, counted(split.graph.node_count(), "node"),
-        counted(split.graph.edge_count(), "edge"), counted(split.train.size(), "training pair"),
-        counted(split.test.size(), "test pair"), counted(split.dropped_edges, "held-out edge"));
+    fmt::print(stderr, "{}: a training graph of {} and {}, {} and {} ({} dropped)\n", folder_,
+               counted(split.graph.node_count(), "node"), counted(split.graph.edge_count(), "edge"),
+               counted(split.train.size(), "training pair"),
+               counted(split.test.size(), "test pair"),
+               counted(split.dropped_edges, "held-out edge"));
+    if (split.dropped_negatives > 0) fmt::print(stderr, "{}\n", dropped_negatives_note(split));
     return done;
   }
 

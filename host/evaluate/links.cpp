@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include <nebench/kit/parallel.hpp>
@@ -16,20 +17,38 @@
 namespace nebench::host {
 namespace {
 
-void add_scores(Scores& scores, const Candidate& candidate, const Rankings& rankings,
-                const std::string& classifier = "") {
-  for (const auto& [name, metric] : {std::pair("auroc", &Ranking::auroc),
-                                     std::pair("average_precision", &Ranking::average_precision)}) {
-    scores.push_back({.candidate = candidate,
-                      .metric = name,
-                      .test = rankings.whole.*metric,
-                      .halves = {{rankings.halves[0].*metric, rankings.halves[1].*metric}},
-                      .classifier = classifier});
-  }
+struct Measures {
+  Rankings pooled;
+  std::optional<Retrievals> by_query;
+};
+
+Measures rank_test_pairs(std::span<const float> scores, const LinkSplit& split) {
+  scores = scores.first(split.test.size());
+  Measures measures{measure_ranking(scores, split.test.labels, split.second_half)};
+  if (!split.queries.empty())
+    measures.by_query =
+        measure_retrieval(scores, split.test.labels, split.queries, split.second_half);
+  return measures;
 }
 
-Rankings rank_test_pairs(std::span<const float> scores, const LinkSplit& split) {
-  return measure_ranking(scores.first(split.test.size()), split.test.labels, split.second_half);
+void add_scores(Scores& scores, const Candidate& candidate, const Measures& measures,
+                const std::string& classifier = "") {
+  const auto add = [&](const std::string& name, const auto& parts, const auto& metric) {
+    scores.push_back(
+        {.candidate = candidate,
+         .metric = name,
+         .test = std::invoke(metric, parts.whole),
+         .halves = {{std::invoke(metric, parts.halves[0]), std::invoke(metric, parts.halves[1])}},
+         .classifier = classifier});
+  };
+  add("auroc", measures.pooled, &Ranking::auroc);
+  add("average_precision", measures.pooled, &Ranking::average_precision);
+  if (!measures.by_query) return;
+  add("mrr", *measures.by_query, &Retrieval::mrr);
+  for (std::size_t k = 0; k < hit_ranks.size(); ++k) {
+    add(fmt::format("hits_at_{}", hit_ranks[k]), *measures.by_query,
+        [k](const Retrieval& part) { return part.hits[k]; });
+  }
 }
 
 /// The power of two that brings the largest of `values` near 1. It changes no ranking.
@@ -85,7 +104,7 @@ void classify_pairs(Scores& scores, Candidate candidate, const Design& train, co
   const auto path = regression.fit({&signs, 1}, {.c = c, .threads = options.threads});
 
   const Matrix test_scores = ranking_scores(test, path, 0, options.threads);
-  std::vector<Rankings> rankings(c.size());
+  std::vector<Measures> rankings(c.size());
   kit::parallel_for(c.size(), options.threads, [&](std::size_t index, int) {
     rankings[index] = rank_test_pairs(test_scores[index], split);
   });

@@ -1,5 +1,5 @@
-// The evaluators of link prediction. Each reports AUROC, then average precision, for every
-// candidate.
+// The evaluators of link prediction. For every candidate, each reports AUROC, average precision
+// and, if the split has queries, MRR and each Hits@K.
 #pragma once
 
 #include <span>

@@ -49,6 +49,17 @@ class Curves {
   double precisions_ = 0;
 };
 
+Retrieval summarise_ranks(std::span<const double> ranks) {
+  Retrieval sums;
+  for (const double rank : ranks) {
+    sums.mrr += 1 / rank;
+    for (std::size_t k = 0; k < hit_ranks.size(); ++k) sums.hits[k] += rank <= hit_ranks[k] ? 1 : 0;
+  }
+  sums.mrr /= double(ranks.size());
+  for (double& hits : sums.hits) hits /= double(ranks.size());
+  return sums;
+}
+
 double f1(std::uint64_t hits, std::uint64_t mentions) {
   return mentions == 0 ? 0 : 2 * double(hits) / double(mentions);
 }
@@ -79,6 +90,29 @@ Rankings measure_ranking(std::span<const float> scores, std::span<const std::uin
   return {whole.ranking(), {halves[0].ranking(), halves[1].ranking()}};
 }
 
+Retrievals measure_retrieval(std::span<const float> scores, std::span<const std::uint8_t> labels,
+                             std::span<const std::uint32_t> queries, std::size_t second_half) {
+  std::vector<std::size_t> positives;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] != 0) positives.push_back(i);
+  }
+  std::vector<float> to_beat(positives.size());
+  for (const std::size_t i : positives) to_beat[queries[i]] = scores[i];
+  // Two for each item ahead and one for each tie, of which the positive itself is one.
+  std::vector<std::uint64_t> points(positives.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const float mark = to_beat[queries[i]];
+    points[queries[i]] += int{scores[i] > mark} + int{scores[i] >= mark};
+  }
+  std::vector<double> ranks(positives.size());
+  std::ranges::transform(positives, ranks.begin(),
+                         [&](std::size_t i) { return double(points[queries[i]] + 1) / 2; });
+  const auto cut =
+      ranks.begin() + (std::ranges::lower_bound(positives, second_half) - positives.begin());
+  return {summarise_ranks(ranks),
+          {summarise_ranks({ranks.begin(), cut}), summarise_ranks({cut, ranks.end()})}};
+}
+
 void F1Tally::predict_top(std::span<float> scores, std::span<const Label> truth) {
   constexpr float never = -std::numeric_limits<float>::infinity();
   for (const Label true_label : truth) {
@@ -86,10 +120,20 @@ void F1Tally::predict_top(std::span<float> scores, std::span<const Label> truth)
     const auto best = std::ranges::max_element(scores);
     if (*best == never) continue;
     *best = never;
-    const auto predicted = static_cast<Label>(best - scores.begin());
-    ++mentions_[predicted];
-    hits_[predicted] += std::ranges::binary_search(truth, predicted) ? 1 : 0;
+    count_prediction(static_cast<Label>(best - scores.begin()), truth);
   }
+}
+
+void F1Tally::predict_positive(std::span<const float> scores, std::span<const Label> truth) {
+  for (const Label label : truth) ++mentions_[label];
+  for (Label label = 0; label < scores.size(); ++label) {
+    if (scores[label] > 0) count_prediction(label, truth);
+  }
+}
+
+void F1Tally::count_prediction(Label label, std::span<const Label> truth) {
+  ++mentions_[label];
+  hits_[label] += std::ranges::binary_search(truth, label) ? 1 : 0;
 }
 
 void F1Tally::merge(const F1Tally& other) {
@@ -110,6 +154,16 @@ double F1Tally::macro() const {
     total += f1(hits_[label], mentions_[label]);
   }
   return total / double(hits_.size());
+}
+
+void add_f1_scores(Scores& scores, Score score, const F1Tally& tally) {
+  score.metric = "micro_f1";
+  score.test = tally.micro();
+  scores.push_back(score);
+  score.metric = "macro_f1";
+  score.test = tally.macro();
+  score.validation.reset();
+  scores.push_back(std::move(score));
 }
 
 }  // namespace nebench::host

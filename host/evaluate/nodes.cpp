@@ -35,7 +35,7 @@ class OneVersusRest {
 
   /// Predicts the labels of `nodes`, whose vectors are the design's rows, from `begin` up to `end`.
   void predict(const StoredDesign& design, std::span<const Node> nodes, std::size_t begin,
-               std::size_t end, const Labels& labels, F1Tally& tally) const {
+               std::size_t end, const Labels& labels, bool by_threshold, F1Tally& tally) const {
     // Thousands of labels do not fit the cache, so a few at a time serve a batch of nodes.
     constexpr std::size_t batch = 16;
     Matrix scores(batch, weights_.count);
@@ -50,7 +50,7 @@ class OneVersusRest {
       for (std::size_t i = 0; i < count; ++i) {
         const auto row = scores[i].first(labels.count());
         std::ranges::transform(row, intercepts_, row.begin(), std::plus());
-        tally.predict_top(row, labels.of(nodes[begin + i]));
+        tally.predict(row, labels.of(nodes[begin + i]), by_threshold);
       }
     }
   }
@@ -93,7 +93,7 @@ class Training {
       for (std::size_t fold = 0; fold < folds.count(); ++fold) {
         F1Tally tally(labels_.count());
         settings[index].by_fold[fold].predict(design_, nodes_, folds.begin(fold), folds.end(fold),
-                                              labels_, tally);
+                                              labels_, options_.predict_by_threshold, tally);
         total += tally.micro();
       }
       settings[index].micro_f1 = total / double(folds.count());
@@ -161,10 +161,13 @@ class Training {
 };
 
 F1Tally test_classifier(const OneVersusRest& classifier, const StoredDesign& design,
-                        std::span<const Node> nodes, const Labels& labels, int threads) {
+                        std::span<const Node> nodes, const Labels& labels,
+                        const EvaluationOptions& options) {
+  const int threads = options.threads;
   std::vector<F1Tally> tallies(std::max(threads, 1), F1Tally(labels.count()));
   kit::parallel_chunks(nodes.size(), 1024, threads, [&](kit::Chunk chunk) {
-    classifier.predict(design, nodes, chunk.begin, chunk.end, labels, tallies[chunk.thread]);
+    classifier.predict(design, nodes, chunk.begin, chunk.end, labels, options.predict_by_threshold,
+                       tallies[chunk.thread]);
   });
   F1Tally total(labels.count());
   for (const F1Tally& tally : tallies) total.merge(tally);
@@ -187,18 +190,12 @@ Scores evaluate_node_classifier(const Embedding& embedding, const Labels& labels
         validate ? training.cross_validate() : Setting{options.penalties.at(0), options.c.at(0)};
     const StoredDesign test(candidate_vectors(embedding, candidate, split.test), split.test.size(),
                             &train.scales());
-    const F1Tally tally =
-        test_classifier(training.fit(setting), test, split.test, labels, options.threads);
-    const std::string classifier = describe_classifier(setting.penalty, setting.c);
-    scores.push_back({.candidate = candidate,
-                      .metric = "micro_f1",
-                      .test = tally.micro(),
-                      .validation = setting.micro_f1,
-                      .classifier = classifier});
-    scores.push_back({.candidate = candidate,
-                      .metric = "macro_f1",
-                      .test = tally.macro(),
-                      .classifier = classifier});
+    const F1Tally tally = test_classifier(training.fit(setting), test, split.test, labels, options);
+    add_f1_scores(scores,
+                  {.candidate = candidate,
+                   .validation = setting.micro_f1,
+                   .classifier = describe_classifier(setting.penalty, setting.c)},
+                  tally);
   }
   return scores;
 }

@@ -1,4 +1,4 @@
-// The evaluator of node classification. It reports micro-F1, then macro-F1, for every candidate.
+// The evaluators of node classification. Each reports micro-F1, then macro-F1, for every candidate.
 #pragma once
 
 #include "evaluate/options.hpp"
@@ -9,8 +9,13 @@
 namespace nebench::host {
 
 /// One-versus-rest logistic regression on the vectors, raw and at unit length, with its penalty and
-/// C chosen by cross-validation. A test node with k labels is given its k best-scoring ones.
+/// C chosen by cross-validation.
 Scores evaluate_node_classifier(const Embedding& embedding, const Labels& labels,
                                 const NodeSplit& split, const EvaluationOptions& options);
+
+/// Least squares with a Gaussian kernel, whose bandwidth is chosen on a fifth of the training
+/// nodes.
+Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const NodeSplit& split,
+                         const EvaluationOptions& options);
 
 }  // namespace nebench::host

@@ -12,6 +12,9 @@ struct EvaluationOptions {
   std::vector<double> c{0.001, 0.01, 0.1, 1, 10, 100};  ///< Ascending.
 
   std::vector<std::string> penalties{"l2", "l1"};  ///< Node classification. Links use L2 alone.
+  /// EigenPro's, as multiples of the median distance between nodes. Ascending.
+  std::vector<double> bandwidths{0.125, 0.25, 0.5, 1, 2, 4, 8};
+  bool predict_by_threshold = false;  ///< If not, a node with k labels is given its k best.
   /// Cross-validate even a lone candidate and classifier, so that embeddings can be chosen among.
   bool always_validate = false;
 

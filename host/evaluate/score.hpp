@@ -21,7 +21,7 @@ struct Candidate {
 /// One metric of one candidate, as a fraction.
 struct Score {
   Candidate candidate;
-  std::string metric;  ///< "auroc", "average_precision", "micro_f1" or "macro_f1".
+  std::string metric;  ///< Such as "auroc" or "micro_f1".
   double test = 0;     ///< On the whole test part.
   /// Node classification, micro-F1 only: by cross-validation on the training part.
   std::optional<double> validation;

@@ -20,11 +20,13 @@ EvaluationRecord evaluate_links(const Embedding& embedding, const LinkSplit& spl
 }
 
 EvaluationRecord evaluate_nodes(const Embedding& embedding, const Dataset& dataset,
-                                const Task& task, const NodeSplit& split, int threads) {
+                                const Task& task, const std::string& evaluator,
+                                const NodeSplit& split, int threads) {
+  const auto evaluate = evaluator == "logistic" ? evaluate_node_classifier : evaluate_eigenpro;
   return {.train_size = split.train.size(),
           .test_size = split.test.size(),
-          .scores = evaluate_node_classifier(embedding, dataset.labels, split,
-                                             task.evaluation_on(dataset.graph, threads))};
+          .scores = evaluate(embedding, dataset.labels, split,
+                             task.evaluation_on(dataset.graph, threads))};
 }
 
 EvaluationRecord evaluate_fit(const FitRecord& fit) {
@@ -39,9 +41,15 @@ EvaluationRecord evaluate_fit(const FitRecord& fit) {
   return record;
 }
 
+std::string dropped_negatives_note(const LinkSplit& split) {
+  if (split.dropped_negatives == 0) return "";
+  return counted(split.dropped_negatives, "degree-matched negative") + " found no place";
+}
+
 EvaluationRecord link_record(Scores scores, const LinkSplit& split) {
   // In edges, since the classifier may train on a sample of what the method saw.
-  return {.train_size = split.graph.edge_count(),
+  return {.message = dropped_negatives_note(split),
+          .train_size = split.graph.edge_count(),
           .test_size = static_cast<std::uint64_t>(std::ranges::count(split.test.labels, 1)),
           .dropped_edges = split.dropped_edges,
           .scores = std::move(scores)};

@@ -18,10 +18,14 @@ EvaluationRecord evaluate_links(const Embedding& embedding, const LinkSplit& spl
                                 const Task& task, const std::string& evaluator, int threads);
 
 EvaluationRecord evaluate_nodes(const Embedding& embedding, const Dataset& dataset,
-                                const Task& task, const NodeSplit& split, int threads);
+                                const Task& task, const std::string& evaluator,
+                                const NodeSplit& split, int threads);
 
 /// The task `fit`: what the fit cost, and what the method reported. The lowest `loss` is chosen.
 EvaluationRecord evaluate_fit(const FitRecord& fit);
+
+/// Empty if none were dropped.
+std::string dropped_negatives_note(const LinkSplit& split);
 
 EvaluationRecord link_record(Scores scores, const LinkSplit& split);
 

@@ -1,6 +1,16 @@
 #include "experiment/inputs.hpp"
 
+#include "protocol/split_files.hpp"
+
 namespace nebench::host {
+
+LinkSplit first_link_split(const Dataset& dataset, const Task& task, std::uint64_t seed) {
+  seed = link_split_seed(seed, 0);
+  if (task.split_folder.empty())
+    return split_links(dataset.graph, task.split, seed, dataset.edge_times);
+  return with_negatives(read_link_split(task.split_folder, dataset, task.split.hold_out),
+                        dataset.graph, task.split.negatives, seed);
+}
 
 std::shared_ptr<const Dataset> Inputs::dataset(std::size_t index, const Task& task, int repeat) {
   const DatasetSource& source = experiment_.datasets[index].source;
@@ -14,13 +24,30 @@ std::shared_ptr<const Dataset> Inputs::dataset(std::size_t index, const Task& ta
 
 std::shared_ptr<const LinkSplit> Inputs::link_split(std::size_t index, const Task& task,
                                                     int repeat) {
-  const auto& [test_fraction, keep_every_node, reciprocal_together, reversed_negatives] =
-      task.split;
-  const Digest key = Digest::of(index, task.features, repeat, test_fraction, keep_every_node,
-                                reciprocal_together, reversed_negatives);
+  const Digest key = Digest::of(index, task.features, repeat, task.split_folder,
+                                task.split.hold_out.digest(), task.split.negatives.digest());
   return splits_.get(key, [&] {
-    return split_links(dataset(index, task, repeat)->graph, task.split,
-                       link_split_seed(experiment_.seed, repeat));
+    const auto data = dataset(index, task, repeat);
+    const std::uint64_t seed = link_split_seed(experiment_.seed, repeat);
+    if (const auto given = given_split(index, task, repeat))
+      return with_negatives(*given, data->graph, task.split.negatives, seed);
+    return split_links(data->graph, task.split, seed, data->edge_times);
+  });
+}
+
+std::shared_ptr<const LinkSplit> Inputs::given_split(std::size_t index, const Task& task,
+                                                     int repeat) {
+  if (task.split_folder.empty()) return nullptr;
+  const DatasetEntry& entry = experiment_.datasets[index];
+  const Digest key =
+      Digest::of(index, task.features, entry.source.generator != nullptr ? repeat : 0,
+                 task.split_folder, task.split.hold_out.digest());
+  return given_.get(key, [&] {
+    // A folder may hold the splits of several datasets, each under its name.
+    const fs::path folder = experiment_.file.parent_path() / task.split_folder;
+    const fs::path own = folder / entry.subject.name;
+    return read_link_split(fs::is_directory(own) ? own : folder, *dataset(index, task, repeat),
+                           task.split.hold_out);
   });
 }
 

@@ -45,6 +45,10 @@ class RecentValues {
   std::list<Entry> entries_;
 };
 
+/// The split that the first repeat of an experiment with this seed would have. A folder of the task
+/// is relative to the working one.
+LinkSplit first_link_split(const Dataset& dataset, const Task& task, std::uint64_t seed);
+
 /// Safe from any thread. Each function throws InputError if its data cannot be made.
 class Inputs {
  public:
@@ -53,6 +57,8 @@ class Inputs {
   /// A file is read once. A generator draws a new graph for each repeat.
   std::shared_ptr<const Dataset> dataset(std::size_t index, const Task& task, int repeat);
   std::shared_ptr<const LinkSplit> link_split(std::size_t index, const Task& task, int repeat);
+  /// The user's own split as its files have it, which are read once. Null if the task has none.
+  std::shared_ptr<const LinkSplit> given_split(std::size_t index, const Task& task, int repeat);
 
  private:
   // Trials run in the order of their data, so few graphs and splits are in use at once.
@@ -60,6 +66,7 @@ class Inputs {
 
   const Experiment& experiment_;
   RecentValues<Dataset> loaded_{std::numeric_limits<std::size_t>::max()};
+  RecentValues<LinkSplit> given_{std::numeric_limits<std::size_t>::max()};
   RecentValues<Dataset> generated_{recent};
   RecentValues<LinkSplit> splits_{recent};
 };

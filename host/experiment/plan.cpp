@@ -8,6 +8,7 @@
 #include "experiment/provenance.hpp"
 #include "io/file.hpp"
 #include "plugin/worker.hpp"
+#include "protocol/hold_out.hpp"
 #include "protocol/node_split.hpp"
 
 namespace nebench::host {
@@ -73,14 +74,23 @@ class Planner {
 
   void add_dataset(std::size_t index, const OnLoad& on_load) {
     Subject& subject = plan_.study.datasets[index];
+    const DatasetSource& source = experiment_.datasets[index].source;
     for (std::size_t task = 0; task < experiment_.tasks.size(); ++task) {
       const Task& options = experiment_.tasks[task].task;
       const auto first = inputs_.dataset(index, options, 0);
       const nb_summary data = summarise(first->graph, first->features, 1);
-      DataDigests digests(*first);
+      const auto digests_of = [&](int repeat) {
+        return at_place(subject.label(), [&] {
+          return TaskDigests(*inputs_.dataset(index, options, repeat), source, options,
+                             inputs_.given_split(index, options, repeat).get());
+        });
+      };
+      TaskDigests digests = digests_of(0);
       if (task == 0) {
         if (on_load) on_load(subject.label(), *first);
-        subject.details = details_of(experiment_.datasets[index].source, digests);
+        subject.details = details_of(source, digests);
+        if (source.train_fraction)
+          subject.details.emplace_back("train_fraction", fmt::format("{}", *source.train_fraction));
       }
       const bool unlabelled =
           options.kind == TaskKind::node_classification && first->labels.count() == 0;
@@ -96,8 +106,7 @@ class Planner {
                                : configure(experiment_.methods[method], data);
       }
       for (int repeat = 0; repeat < (unlabelled ? 1 : options.repeats); ++repeat) {
-        if (const auto dataset = inputs_.dataset(index, options, repeat); dataset != first)
-          digests = DataDigests(*dataset);
+        if (inputs_.dataset(index, options, repeat) != first) digests = digests_of(repeat);
         for (const auto& [method, configured] : settings) {
           for (const Configured& setting : configured) {
             add_cells({.task = task,
@@ -117,10 +126,16 @@ class Planner {
  private:
   void require_splittable(std::size_t index, const Task& task, const Dataset& dataset) {
     if (task.kind == TaskKind::node_classification) {
-      split_nodes(dataset.labels, task.train_fraction, 0);
-    } else if (task.kind == TaskKind::link_prediction &&
-               dataset.graph.edge_count() <= quickly_split_edges) {
-      inputs_.link_split(index, task, 0);
+      split_nodes(dataset.labels, task.train_fraction_on(experiment_.datasets[index].source), 0);
+    } else if (task.kind == TaskKind::link_prediction && task.split_folder.empty()) {
+      // Where the whole split is slow, its first step still shows missing times or too few cycles.
+      const bool quick = dataset.graph.edge_count() <= quickly_split_edges;
+      if (quick && task.split.negatives.kind != Negatives::hard) {
+        inputs_.link_split(index, task, 0);
+      } else if (quick || task.split.hold_out.kind != HoldOut::random) {
+        kit::Random random(0);
+        hold_out(dataset.graph, dataset.edge_times, task.split.hold_out, random);
+      }
     }
   }
 
@@ -153,7 +168,7 @@ class Planner {
   }
 
   /// One for each evaluator and shuffle.
-  void add_cells(Cell cell, const Configured& setting, const DataDigests& digests,
+  void add_cells(Cell cell, const Configured& setting, const TaskDigests& digests,
                  const nb_summary& data) {
     const Task& task = experiment_.tasks[cell.task].task;
     for (const std::string& evaluator : task.evaluators) {
@@ -169,7 +184,7 @@ class Planner {
     }
   }
 
-  void add_to_trial(Cell& cell, const Configured& setting, const DataDigests& digests,
+  void add_to_trial(Cell& cell, const Configured& setting, const TaskDigests& digests,
                     const nb_summary& data) {
     const Task& task = experiment_.tasks[cell.task].task;
     const MethodEntry& method = experiment_.methods[cell.method];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "io/source.hpp"
 
 namespace nebench::host {
 namespace {
@@ -25,9 +26,9 @@ Texts to_subset(Text list, std::string_view kind, Texts known) {
   return known;
 }
 
-std::vector<double> to_ascending(Text list) {
+std::vector<double> to_ascending(Text list, double min, double max) {
   std::vector<double> values;
-  for (Text text : split_list(list)) values.push_back(to_number(text, 1e-8, 1e8));
+  for (Text text : split_list(list)) values.push_back(to_number(text, min, max));
   if (values.empty()) refuse("the list is empty");
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -36,6 +37,21 @@ std::vector<double> to_ascending(Text list) {
 
 double to_fraction(Text text) { return to_number(text, 0.001, 0.999); }
 int to_count(Text text) { return static_cast<int>(to_integer(text, 1, most_repeats)); }
+
+/// The enumerator at the place that `name` has among `names`.
+template <class Enum>
+Enum to_enumerator(std::string_view name, std::string_view kind, const Texts& names) {
+  return static_cast<Enum>(std::ranges::find(names, to_choice(name, kind, names)) - names.begin());
+}
+
+void set_split(Task& task, Text value) {
+  if (value.empty()) refuse("choose random, connected, temporal or a folder");
+  const Texts kinds{"random", "connected", "temporal"};
+  const bool drawn = std::ranges::count(kinds, value) > 0;
+  task.split.hold_out.kind =
+      drawn ? to_enumerator<HoldOut>(value, "split", kinds) : HoldOut::random;
+  task.split_folder = drawn ? "" : value;
+}
 
 struct Option {
   std::string name;
@@ -50,7 +66,9 @@ std::vector<Option> options_of(TaskKind kind) {
          task.evaluators = to_subset(list, "evaluator", {"logistic", "dot", "decoder"});
        }},
       {"evaluators", nodes,
-       [](Task& task, Text list) { task.evaluators = to_subset(list, "evaluator", {"logistic"}); }},
+       [](Task& task, Text list) {
+         task.evaluators = to_subset(list, "evaluator", {"logistic", "eigenpro"});
+       }},
       {"repeats", {}, [](Task& task, Text value) { task.repeats = to_count(value); }},
       {"features", {}, [](Task& task, Text value) { task.features = to_boolean(value); }},
       {"context", {}, [](Task& task, Text value) { task.context = to_boolean(value); }},
@@ -59,15 +77,34 @@ std::vector<Option> options_of(TaskKind kind) {
        [](Task& task, Text list) {
          task.evaluation.scalings = to_subset(list, "scaling", EvaluationOptions().scalings);
        }},
-      {"c", {}, [](Task& task, Text list) { task.evaluation.c = to_ascending(list); }},
+      {"c", {}, [](Task& task, Text list) { task.evaluation.c = to_ascending(list, 1e-8, 1e8); }},
+      {"split", links, set_split},
+      {"classifier_edges", links,
+       [](Task& task, Text value) {
+         task.split.hold_out.classifier_edges =
+             to_choice(value, "choice", {"training", "held-out"}) == "held-out";
+       }},
+      {"negatives", links,
+       [](Task& task, Text value) {
+         task.split.negatives.kind =
+             to_enumerator<Negatives>(value, "kind", {"uniform", "degree", "hard"});
+       }},
+      {"near_misses", links,
+       [](Task& task, Text value) {
+         task.split.negatives.near_misses = to_integer(value, 2, 10'000);
+       }},
+      {"ranked_edges", links,
+       [](Task& task, Text value) {
+         task.split.negatives.ranked_edges = to_integer(value, 2, 1e9);
+       }},
       {"test_fraction", links,
-       [](Task& task, Text value) { task.split.test_fraction = to_fraction(value); }},
+       [](Task& task, Text value) { task.split.hold_out.test_fraction = to_fraction(value); }},
       {"keep_every_node", links,
-       [](Task& task, Text value) { task.split.keep_every_node = to_boolean(value); }},
+       [](Task& task, Text value) { task.split.hold_out.keep_every_node = to_boolean(value); }},
       {"reciprocal_together", links,
-       [](Task& task, Text value) { task.split.reciprocal_together = to_boolean(value); }},
+       [](Task& task, Text value) { task.split.hold_out.reciprocal_together = to_boolean(value); }},
       {"reversed_negatives", links,
-       [](Task& task, Text value) { task.split.reversed_negatives = to_number(value, 0, 1000); }},
+       [](Task& task, Text value) { task.split.negatives.reversed = to_number(value, 0, 1000); }},
       {"pair_feature", links,
        [](Task& task, Text list) {
          task.evaluation.pair_features =
@@ -77,6 +114,13 @@ std::vector<Option> options_of(TaskKind kind) {
        [](Task& task, Text value) { task.evaluation.cross_validate_c = to_boolean(value); }},
       {"train_fraction", nodes,
        [](Task& task, Text value) { task.train_fraction = to_fraction(value); }},
+      {"prediction", nodes,
+       [](Task& task, Text value) {
+         task.evaluation.predict_by_threshold =
+             to_choice(value, "prediction", {"top-k", "threshold"}) == "threshold";
+       }},
+      {"bandwidth", nodes,
+       [](Task& task, Text list) { task.evaluation.bandwidths = to_ascending(list, 0.01, 100); }},
       {"inductive", nodes, [](Task& task, Text value) { task.inductive = to_boolean(value); }},
       {"shuffles", nodes, [](Task& task, Text value) { task.shuffles = to_count(value); }},
       {"refit", nodes, [](Task& task, Text value) { task.refit = to_boolean(value); }},
@@ -95,7 +139,7 @@ void standard(Task& task) {
 
 /// Gurukar et al. (2022).
 void gurukar(Task& task) {
-  task.split.reciprocal_together = false;
+  task.split.hold_out.reciprocal_together = false;
   task.evaluation.cross_validate_c = true;
   if (task.kind == nodes) {
     task.repeats = 10;
@@ -108,7 +152,7 @@ void lerique(Task& task) {
   task.repeats = 10;
   task.features = true;
   if (task.kind == links) {
-    task.split = {.test_fraction = 0.15, .keep_every_node = true, .reversed_negatives = 0};
+    task.split = {{.test_fraction = 0.15, .keep_every_node = true}, {.reversed = 0}};
     task.evaluators = {"decoder"};
     task.dot_as_decoder = true;
   } else if (task.kind == nodes) {
@@ -123,8 +167,7 @@ void lerique(Task& task) {
 }  // namespace
 
 TaskKind to_task_kind(std::string_view name) {
-  return static_cast<TaskKind>(std::ranges::find(task_names, to_choice(name, "task", task_names)) -
-                               task_names.begin());
+  return to_enumerator<TaskKind>(name, "task", task_names);
 }
 
 std::string name_of(TaskKind kind) { return task_names[static_cast<std::size_t>(kind)]; }
@@ -154,6 +197,10 @@ void Task::set(const std::string& option, const std::string& value) {
   at_place(option, [&] { known.set(*this, value); });
   std::erase_if(changes, [&](const auto& change) { return change.first == option; });
   changes.emplace_back(option, value);
+  for (const auto& [changed, text] : changes) {
+    if (!split_folder.empty() && (changed == "test_fraction" || changed == "keep_every_node"))
+      refuse("{} cannot change the split in {}", changed, quote(split_folder));
+  }
 }
 
 EvaluationOptions Task::evaluation_on(const Graph& graph, int threads) const {
@@ -162,6 +209,10 @@ EvaluationOptions Task::evaluation_on(const Graph& graph, int threads) const {
   // On a small graph, waking a thread costs more than it saves.
   options.threads = graph.node_count() < fewest_nodes_for_threads ? 1 : threads;
   return options;
+}
+
+double Task::train_fraction_on(const DatasetSource& source) const {
+  return train_fraction.value_or(source.train_fraction.value_or(0.5));
 }
 
 std::vector<std::string> task_option_names(TaskKind kind) { return names_of(options_of(kind)); }

@@ -12,6 +12,8 @@
 
 namespace nebench::host {
 
+struct DatasetSource;
+
 enum class TaskKind { link_prediction, node_classification, fit };
 
 TaskKind to_task_kind(std::string_view name);
@@ -29,18 +31,22 @@ struct Task {
   EvaluationOptions evaluation{.always_validate = true};
 
   LinkSplitOptions split;
+  /// The user's own split, which stands in for `split.hold_out`'s drawing. Empty if there is none.
+  std::string split_folder;
   bool dot_as_decoder = false;  ///< For a method without pair scores of its own.
 
-  int shuffles = 1;   ///< For each repeat of node classification.
-  bool refit = true;  ///< If not, all repeats share one fit.
-  double train_fraction = 0.5;
-  bool inductive = false;  ///< The fit does not see the test nodes.
+  int shuffles = 1;                      ///< For each repeat of node classification.
+  bool refit = true;                     ///< If not, all repeats share one fit.
+  std::optional<double> train_fraction;  ///< See train_fraction_on.
+  bool inductive = false;                ///< The fit does not see the test nodes.
 
   Assignments changes;  ///< From the preset.
 
   /// `value` may be a list with commas. Throws InputError.
   void set(const std::string& option, const std::string& value);
   EvaluationOptions evaluation_on(const Graph& graph, int threads) const;
+  /// The task's own, or else the one that is customary for the dataset, or else a half.
+  double train_fraction_on(const DatasetSource& source) const;
 };
 
 std::vector<std::string> task_option_names(TaskKind kind);

@@ -78,8 +78,9 @@ class TrialRun {
   }
 
   NodeSplit node_split(const Evaluation& evaluation, const Dataset& dataset) const {
+    const DatasetSource& source = context_.experiment.datasets[evaluation.dataset].source;
     return split_nodes(
-        dataset.labels, task_of(evaluation).train_fraction,
+        dataset.labels, task_of(evaluation).train_fraction_on(source),
         node_split_seed(context_.experiment.seed, evaluation.repeat, evaluation.shuffle));
   }
 
@@ -157,14 +158,15 @@ class TrialRun {
     const Task& task = task_of(evaluation);
     const auto dataset = context_.inputs.dataset(evaluation.dataset, task, evaluation.repeat);
     const NodeSplit split = node_split(evaluation, *dataset);
-    if (!task.inductive) return evaluate_nodes(embedding_, *dataset, task, split, threads);
+    if (!task.inductive)
+      return evaluate_nodes(embedding_, *dataset, task, evaluation.evaluator, split, threads);
 
     // The classifier learns from the vectors that the training nodes had without the test nodes.
     Embedding all{.node = worker_->embed_unseen(dataset->graph, dataset->features)};
     for (std::size_t row = 0; const Node node : split.seen_of(dataset->graph.node_count())) {
       std::ranges::copy(embedding_.node[row++], all.node[node].begin());
     }
-    return evaluate_nodes(all, *dataset, task, split, threads);
+    return evaluate_nodes(all, *dataset, task, evaluation.evaluator, split, threads);
   }
 
   EvaluationRecord predict_links(const Evaluation& evaluation, int threads) {

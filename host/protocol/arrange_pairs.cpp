@@ -1,6 +1,8 @@
 // Pairs are put in the order of a hash of their ends. That is as good as a shuffle, and a split
 // that is read back from files, in any order of lines, becomes the one that was written.
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
@@ -17,62 +19,100 @@ struct Pair {
   std::uint64_t order;
   Node source;
   Node target;
+  std::uint32_t query;
   bool label;
 };
+
+using Pairs = std::vector<Pair>;
 
 std::uint64_t hash_ends(Node first, Node second, std::uint64_t purpose) {
   return kit::Random(purpose, std::uint64_t{first} << 32 | second).bits();
 }
 
-void sort_pairs(std::vector<Pair>& pairs) {
-  boost::sort::pdqsort_branchless(pairs.begin(), pairs.end(),
-                                  [](const Pair& a, const Pair& b) { return a.order < b.order; });
+void sort_pairs(Pairs& pairs) {
+  boost::sort::pdqsort_branchless(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) {
+    return a.order != b.order ? a.order < b.order : a.source < b.source;
+  });
 }
 
 /// The pairs of one class. Both arcs between two nodes have the same `order`.
-std::vector<Pair> with_label(const LabelledPairs& pairs, bool label) {
-  std::vector<Pair> chosen;
+Pairs with_label(const LabelledPairs& pairs, bool label,
+                 std::span<const std::uint32_t> queries = {}) {
+  Pairs chosen;
   for (std::size_t index = 0; index < pairs.size(); ++index) {
     if ((pairs.labels[index] != 0) != label) continue;
     const auto [low, high] = std::minmax(pairs.sources[index], pairs.targets[index]);
-    chosen.push_back({hash_ends(low, high, 0), pairs.sources[index], pairs.targets[index], label});
+    chosen.push_back({hash_ends(low, high, 0), pairs.sources[index], pairs.targets[index],
+                      queries.empty() ? 0 : queries[index], label});
   }
   return chosen;
 }
 
-void append_shuffled(LabelledPairs& to, std::vector<Pair> pairs) {
-  for (Pair& pair : pairs) pair.order = hash_ends(pair.source, pair.target, 1);
+const char* kind_of(bool label) { return label ? "edge" : "non-edge"; }
+
+void append_shuffled(LabelledPairs& to, Pairs& pairs) {
+  for (Pair& pair : pairs) pair.order = hash_ends(pair.source, pair.target, 1 + pair.query);
   sort_pairs(pairs);
   for (const Pair& pair : pairs) to.add(pair.source, pair.target, pair.label);
+}
+
+/// Sorts test pairs of one class, and returns how many of them go to the first half.
+std::size_t cut_in_two(Pairs& pairs, bool label) {
+  sort_pairs(pairs);
+  // Reciprocal arcs share a half, or choosing on one would see a part of the other.
+  std::size_t cut = pairs.size() / 2;
+  while (cut > 0 && cut < pairs.size() && pairs[cut].order == pairs[cut - 1].order) ++cut;
+  if (cut == 0 || cut == pairs.size()) {
+    refuse("the test pairs have {}, too few to give each of their halves one",
+           counted(pairs.size(), kind_of(label)));
+  }
+  return cut;
+}
+
+std::array<Pairs, 2> test_halves(const LinkSplit& split) {
+  Pairs edges = with_label(split.test, true, split.queries);
+  Pairs others = with_label(split.test, false, split.queries);
+  const std::size_t edge_cut = cut_in_two(edges, true);
+  std::array<Pairs, 2> halves;
+  const auto deal = [&](const Pairs& pairs, std::size_t cut) {
+    for (std::size_t index = 0; index < pairs.size(); ++index)
+      halves[index < cut ? 0 : 1].push_back(pairs[index]);
+  };
+  if (split.queries.empty()) {
+    deal(others, cut_in_two(others, false));
+  } else {
+    // A query takes its number from its edge's place, and its non-edges follow that edge.
+    std::vector<std::uint32_t> place(edges.size());
+    for (std::uint32_t index = 0; index < edges.size(); ++index)
+      place[std::exchange(edges[index].query, index)] = index;
+    for (Pair& pair : others) {
+      pair.query = place[pair.query];
+      halves[pair.query < edge_cut ? 0 : 1].push_back(pair);
+    }
+  }
+  deal(edges, edge_cut);
+  return halves;
 }
 
 }  // namespace
 
 void arrange_pairs(LinkSplit& split) {
-  std::vector<Pair> train;
-  std::vector<Pair> halves[2];
+  Pairs train;
   for (const bool label : {true, false}) {
-    const char* kind = label ? "edge" : "non-edge";
-    const std::vector<Pair> training = with_label(split.train, label);
-    if (training.empty()) refuse("the training pairs have no {}", kind);
+    const Pairs training = with_label(split.train, label);
+    if (training.empty()) refuse("the training pairs have no {}", kind_of(label));
     train.insert(train.end(), training.begin(), training.end());
-
-    // Reciprocal arcs share a half, or choosing on one would see a part of the other.
-    std::vector<Pair> test = with_label(split.test, label);
-    sort_pairs(test);
-    auto cut = test.begin() + std::ssize(test) / 2;
-    if (cut != test.begin() && cut->order == std::prev(cut)->order) ++cut;
-    if (cut == test.begin() || cut == test.end()) {
-      refuse("the test pairs have {}, too few to give each of their halves one",
-             counted(test.size(), kind));
-    }
-    halves[0].insert(halves[0].end(), test.begin(), cut);
-    halves[1].insert(halves[1].end(), cut, test.end());
   }
+  std::array<Pairs, 2> halves = test_halves(split);
+  const bool ranked = !split.queries.empty();
   split.train = split.test = {};
+  split.queries.clear();
   split.second_half = halves[0].size();
-  append_shuffled(split.train, std::move(train));
-  for (auto& half : halves) append_shuffled(split.test, std::move(half));
+  append_shuffled(split.train, train);
+  for (Pairs& half : halves) {
+    append_shuffled(split.test, half);
+    if (ranked) std::ranges::transform(half, std::back_inserter(split.queries), &Pair::query);
+  }
 }
 
 }  // namespace nebench::host

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "graph/graph.hpp"
@@ -23,23 +25,56 @@ struct LabelledPairs {
 
 /// Nodes are numbered as in `graph` throughout.
 struct LinkSplit {
-  Graph graph;                      ///< All that a method may see.
-  std::vector<Node> nodes;          ///< For each node of `graph`, its number in the dataset.
-  LabelledPairs train;              ///< Shuffled.
-  LabelledPairs test;               ///< Two balanced halves, each shuffled.
-  std::size_t second_half = 0;      ///< Where in `test` that half starts.
-  std::uint64_t dropped_edges = 0;  ///< Held out, but with an end outside `graph`.
+  Graph graph;                  ///< All that a method may see.
+  std::vector<Node> nodes;      ///< For each node of `graph`, its number in the dataset.
+  LabelledPairs train;          ///< Shuffled.
+  LabelledPairs test;           ///< Two balanced halves, each shuffled.
+  std::size_t second_half = 0;  ///< Where in `test` that half starts.
+  /// Empty, or for each test pair the query that it belongs to: one edge, and the non-edges that it
+  /// is ranked against. Queries are numbered from 0, and each lies within one half.
+  std::vector<std::uint32_t> queries;
+  std::uint64_t dropped_edges = 0;      ///< Held out, but in neither part.
+  std::uint64_t dropped_negatives = 0;  ///< Degree-matched ones that found no place.
 };
 
-struct LinkSplitOptions {
+enum class HoldOut { random, connected, temporal };
+
+/// All that the training graph and the edges of both parts depend on.
+struct HoldOutOptions {
+  HoldOut kind = HoldOut::random;
   double test_fraction = 0.2;
   bool keep_every_node = false;     ///< If not, the training graph is its largest component.
   bool reciprocal_together = true;  ///< Hold out both arcs of a pair, or neither.
-  double reversed_negatives = 0.1;  ///< Directed graphs: reversed training arcs, per test negative.
+  bool classifier_edges = false;    ///< Hold out the edges that the classifier trains on too.
+
+  Digest digest() const;
 };
 
-/// Depends on nothing but its arguments. Throws InputError if the graph is too small or too dense.
-LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::uint64_t seed);
+enum class Negatives { uniform, degree, hard };
+
+struct NegativeOptions {
+  /// If unset, a split from files keeps its own, and any other gets uniform ones.
+  std::optional<Negatives> kind;
+  double reversed = 0.1;            ///< Directed graphs: reversed training arcs, per test edge.
+  std::size_t near_misses = 500;    ///< Hard negatives for each test edge.
+  std::size_t ranked_edges = 5000;  ///< With hard negatives, at most so many edges are tested.
+
+  Digest digest() const;
+};
+
+struct LinkSplitOptions {
+  HoldOutOptions hold_out;
+  NegativeOptions negatives;
+};
+
+/// Depends on nothing but its arguments. A temporal split needs the `times` of `graph.edges()`.
+/// Throws InputError if the graph is too small or too dense.
+LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::uint64_t seed,
+                      std::span<const double> times = {});
+
+/// The same edges with other negatives, unless `options` name no kind. `graph` is the whole one.
+LinkSplit with_negatives(LinkSplit split, const Graph& graph, const NegativeOptions& options,
+                         std::uint64_t seed);
 
 /// Puts the pairs of `split` in their order and cuts the test pairs in halves, whatever order they
 /// were in. Throws InputError if a part is left without edges or without non-edges.

@@ -1,6 +1,7 @@
 // Pairs that are not edges.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <nebench/kit/random.hpp>
@@ -12,6 +13,12 @@ namespace nebench::host {
 /// `count` distinct pairs of different nodes, linked in neither direction, drawn uniformly. Their
 /// order and orientation are random. Throws InputError if there are fewer.
 std::vector<Edge> uniform_negatives(const Graph& graph, std::uint64_t count, kit::Random& random);
+
+/// The ends of `edges`, paired anew at random, so that every node keeps its degree (in and out, if
+/// `graph` is directed). The pairs are distinct, of different nodes, and linked in neither
+/// direction in `graph` or by `taken`. Those that cannot be placed so are left out.
+std::vector<Edge> degree_negatives(std::vector<Edge> edges, const Graph& graph,
+                                   std::span<const Edge> taken, kit::Random& random);
 
 /// Up to `count` reversals of arcs of `train` that are not arcs of `full`, drawn uniformly.
 std::vector<Edge> reversed_negatives(const Graph& train, const Graph& full, std::uint64_t count,

@@ -16,12 +16,30 @@ Node known_node(const NameIndex& names, std::string_view name) {
   return node;
 }
 
-Graph read_training_graph(const fs::path& path, const NameIndex& names, GraphKind kind) {
+Graph read_training_graph(const fs::path& path, const NameIndex& names, const Graph& full) {
   RawDataset raw = read_edge_list(read_file(path), {.header = false});
   std::vector<Node> node_of;
   for (const std::string& name : raw.nodes.names()) node_of.push_back(known_node(names, name));
   for (Edge& edge : raw.edges) edge = {node_of[edge.source], node_of[edge.target], edge.weight};
-  return Graph::from_edges(names.size(), raw.edges, kind);
+  for (const Edge& edge : raw.edges) {
+    if (edge.source != edge.target && !full.has_arc(edge.source, edge.target)) {
+      refuse("the dataset has no edge from {} to {}", quote(names.names()[edge.source]),
+             quote(names.names()[edge.target]));
+    }
+  }
+  return Graph::from_edges(names.size(), raw.edges, full.kind());
+}
+
+void require_whole_queries(const LinkSplit& split, const NameIndex& query_names) {
+  std::vector<std::array<std::size_t, 2>> counts(query_names.size());
+  for (std::size_t index = 0; index < split.queries.size(); ++index)
+    ++counts[split.queries[index]][split.test.labels[index]];
+  for (std::size_t query = 0; query < counts.size(); ++query) {
+    const auto [others, edges] = counts[query];
+    if (edges == 1 && others > 0) continue;
+    refuse("a query needs one edge and some non-edges, but {} has {} and {}",
+           quote(query_names.names()[query]), counted(edges, "edge"), counted(others, "non-edge"));
+  }
 }
 
 void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full, LinkSplit& split) {
@@ -37,6 +55,9 @@ void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full,
   const std::size_t target = column("target");
   const std::size_t label = column("label");
   const std::size_t part = column("part");
+  constexpr std::string_view query_title[] = {"query"};
+  const auto query = find_column(*header, query_title);
+  NameIndex query_names;
   table.for_each_row([&](const Row& row) {
     const Node from = known_node(names, row[source]);
     const Node to = known_node(names, row[target]);
@@ -51,7 +72,9 @@ void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full,
              quote(row[target]));
     }
     (tested ? split.test : split.train).add(from, to, is_edge);
+    if (tested && query) split.queries.push_back(query_names.add(row[*query]));
   });
+  require_whole_queries(split, query_names);
 }
 
 Graph as_graph(const LabelledPairs& pairs, Node node_count, bool directed) {
@@ -61,16 +84,35 @@ Graph as_graph(const LabelledPairs& pairs, Node node_count, bool directed) {
   return Graph::from_edges(node_count, edges, {.directed = directed});
 }
 
-void require_separate_parts(const LinkSplit& split, const Dataset& dataset) {
-  const Graph trained_on =
-      as_graph(split.train, dataset.graph.node_count(), dataset.graph.directed());
-  for (std::size_t index = 0; index < split.test.size(); ++index) {
-    const Node from = split.test.sources[index];
-    const Node to = split.test.targets[index];
-    if (trained_on.has_arc(from, to)) {
-      refuse("the split leaks: the pair {}, {} is in both parts", quote(dataset.names[from]),
-             quote(dataset.names[to]));
+void require_no_leak(const LinkSplit& split, const Dataset& dataset,
+                     const HoldOutOptions& demands) {
+  const auto require_none = [&](const LabelledPairs& pairs, const char* how, const auto& leaks) {
+    for (std::size_t index = 0; index < pairs.size(); ++index) {
+      const Node from = pairs.sources[index];
+      const Node to = pairs.targets[index];
+      if (!leaks(from, to, pairs.labels[index] != 0)) continue;
+      refuse("the split leaks: the pair {}, {} {}", quote(dataset.names[from]),
+             quote(dataset.names[to]), how);
     }
+  };
+  const Graph& seen = split.graph;
+  const Graph trained_on = as_graph(split.train, seen.node_count(), seen.directed());
+  require_none(split.test, "is in both parts",
+               [&](Node from, Node to, bool) { return trained_on.has_arc(from, to); });
+  if (demands.reciprocal_together) {
+    require_none(
+        split.test,
+        "is a test edge whose reverse is trained on, which only reciprocal_together=false allows",
+        [&](Node from, Node to, bool is_edge) {
+          return is_edge && (seen.has_arc(to, from) || trained_on.has_arc(to, from));
+        });
+  }
+  if (demands.classifier_edges) {
+    require_none(split.train, "is in train.tsv, though classifier_edges is held-out",
+                 [&](Node from, Node to, bool) {
+                   return demands.reciprocal_together ? seen.linked(from, to)
+                                                      : seen.has_arc(from, to);
+                 });
   }
 }
 
@@ -107,27 +149,32 @@ void write_link_split(const fs::path& folder, const LinkSplit& split, const Data
     }
   });
   write_file(folder / "pairs.tsv", [&](std::ostream& out) {
-    out << "source\ttarget\tlabel\tpart\n";
+    const bool ranked = !split.queries.empty();
+    out << "source\ttarget\tlabel\tpart" << (ranked ? "\tquery\n" : "\n");
     for (const auto& [pairs, part] :
          {std::pair(&split.train, "train"), std::pair(&split.test, "test")}) {
       for (std::size_t index = 0; index < pairs->size(); ++index) {
-        out << fmt::format("{}\t{}\t{}\t{}\n", names[pairs->sources[index]],
+        out << fmt::format("{}\t{}\t{}\t{}", names[pairs->sources[index]],
                            names[pairs->targets[index]], pairs->labels[index], part);
+        if (ranked) out << '\t' << (pairs == &split.test ? split.queries[index] + 1 : 0);
+        out << '\n';
       }
     }
   });
 }
 
-LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset) {
+LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset,
+                          const HoldOutOptions& demands) {
+  if (!fs::exists(file_on_disk(folder)))
+    refuse("there is no folder {} to read a split from", quote(folder.string()));
   const NameIndex names(dataset.names);
   const fs::path train = folder / "train.tsv";
   const fs::path pairs = folder / "pairs.tsv";
   LinkSplit split;
-  split.graph =
-      at_place(train, [&] { return read_training_graph(train, names, dataset.graph.kind()); });
+  split.graph = at_place(train, [&] { return read_training_graph(train, names, dataset.graph); });
   at_place(pairs, [&] {
     read_pairs(pairs, names, dataset.graph, split);
-    require_separate_parts(split, dataset);
+    require_no_leak(split, dataset, demands);
     keep_mentioned_nodes(split);
     arrange_pairs(split);
   });

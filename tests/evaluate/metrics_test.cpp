@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "support/property.hpp"
 
@@ -64,4 +65,54 @@ TEST_CASE("a node with k labels is given its k best, and macro-F1 counts every l
   predict({-infinity, -infinity, -9, -infinity}, {0, 2});  // Gets 2 alone.
   CHECK(tally.micro() == Approx(2.0 * 3 / (5 + 4)));
   CHECK(tally.macro() == Approx((2.0 / 3 + 2.0 / 3 + 2.0 / 3 + 0) / 4));
+}
+
+TEST_CASE("a query's positive takes the mean of the places that it shares") {
+  nebench::test::check_property([] {
+    std::vector<float> scores;
+    std::vector<std::uint8_t> labels;
+    std::vector<std::uint32_t> queries;
+    std::vector<double> ranks;
+    std::size_t second_half = 0;
+    const std::uint32_t count = *rc::gen::inRange(2U, 8U);
+    for (std::uint32_t query = 0; query < count; ++query) {
+      if (query == 1) second_half = scores.size();
+      const std::size_t size = *rc::gen::resize(100, rc::gen::inRange(2, 90));
+      auto own = *rc::gen::container<std::vector<float>>(
+          size, rc::gen::element(-infinity, 0.0F, 1.0F, 2.0F, infinity));
+      const std::size_t positive = *rc::gen::inRange<std::size_t>(0, size);
+      for (std::size_t i = 0; i < size; ++i) {
+        scores.push_back(own[i]);
+        labels.push_back(i == positive ? 1 : 0);
+        queries.push_back(count - 1 - query);
+      }
+      const float mark = own[positive];
+      std::ranges::sort(own, std::greater());
+      const auto [first, end] = std::ranges::equal_range(own, mark, std::greater());
+      ranks.push_back(double((first - own.begin() + 1) + (end - own.begin())) / 2);
+    }
+    const auto matches = [](const Retrieval& found, std::span<const double> expected) {
+      const auto mean = [&](const auto& term) {
+        return Approx(
+            std::transform_reduce(expected.begin(), expected.end(), 0.0, std::plus(), term) /
+            double(expected.size()));
+      };
+      return found.mrr == mean([](double rank) { return 1 / rank; }) &&
+             std::ranges::equal(found.hits, hit_ranks, [&](double hits, int k) {
+               return hits == mean([k](double rank) { return rank <= k ? 1.0 : 0.0; });
+             });
+    };
+    const Retrievals found = measure_retrieval(scores, labels, queries, second_half);
+    RC_ASSERT(matches(found.whole, ranks));
+    RC_ASSERT(matches(found.halves[0], std::span(ranks).first(1)));
+    RC_ASSERT(matches(found.halves[1], std::span(ranks).subspan(1)));
+  });
+}
+
+TEST_CASE("prediction by threshold does not know how many labels a node has") {
+  F1Tally tally(3);
+  tally.predict_positive(std::vector{1.0F, 2.0F, -infinity}, std::vector<Label>{0});
+  tally.predict_positive(std::vector{-1.0F, 0.0F, -infinity}, std::vector<Label>{1, 2});
+  CHECK(tally.micro() == Approx(2.0 * 1 / (3 + 2)));
+  CHECK(tally.macro() == Approx(1.0 / 3));
 }

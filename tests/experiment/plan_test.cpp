@@ -3,9 +3,10 @@
 #include <set>
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "experiment/forecast.hpp"
-#include "support/files.hpp"
+#include "support/program.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
@@ -16,7 +17,7 @@ namespace {
 Experiment read(std::string text) {
   for (std::size_t at = text.find("PROBE"); at != std::string::npos; at = text.find("PROBE"))
     text.replace(at, 5, test::fixture("probe"));
-  const test::Folder folder;
+  static const test::Folder folder;  // Methods run in it, so it outlives the plans.
   return read_experiment(folder.write("e.yaml", text));
 }
 
@@ -138,15 +139,54 @@ TEST_CASE("a key changes with all that can change its result, and with nothing e
   for (const auto& changed :
        {keys(", params: {dim: 3}", links), keys(", threads: 2", links), keys("", links, "seed: 2"),
         keys("", links + ", test_fraction: 0.3"), keys("", links + ", keep_every_node: true"),
+        keys("", links + ", split: connected"), keys("", links + ", classifier_edges: held-out"),
         keys("", "node-classification")}) {
     CHECK(changed.first != base.first);
   }
-  for (const char* option : {"evaluators: dot", "c: 1", "scaling: unit", "pair_feature: l2",
-                             "context: true", "cross_validate_c: true", "reversed_negatives: 0"}) {
+  std::set evaluations{base.second};
+  for (const char* option :
+       {"evaluators: dot", "c: 1", "scaling: unit", "pair_feature: l2", "context: true",
+        "cross_validate_c: true", "reversed_negatives: 0", "negatives: degree", "negatives: hard",
+        "negatives: hard, near_misses: 9", "negatives: hard, ranked_edges: 9"}) {
     const auto changed = keys("", links + ", " + option);
     CHECK(changed.first == base.first);
-    CHECK(changed.second != base.second);
+    CHECK(evaluations.insert(changed.second).second);
   }
+  const std::string nodes = "node-classification";
+  for (const char* option : {"evaluators: logistic", "train_fraction: 0.3", "prediction: threshold",
+                             "evaluators: eigenpro", "evaluators: eigenpro, bandwidth: 1"}) {
+    const auto changed = keys("", nodes + ", " + option);
+    CHECK(changed.first == keys("", nodes).first);
+    CHECK(evaluations.insert(changed.second).second);
+  }
+}
+
+TEST_CASE("the keys follow the content of a user's split, and the times of a temporal one") {
+  const test::Folder folder;
+  const auto keys = [&](const std::string& split, const std::string& edit) {
+    REQUIRE(test::shell(folder, edit).status == 0);
+    const Cell cell =
+        plan(fmt::format(
+                 "methods: [degree]\ndatasets: [{}]\ntasks: [{{task: link-prediction, split: {}}}]",
+                 (folder / "g.csv").string(), split))
+            .study.cells.front();
+    return std::pair(cell.fit, cell.evaluation);
+  };
+  std::string edges = "source,target,time\n";
+  for (int edge = 0; edge < 90; ++edge)
+    edges += fmt::format("{},{},{}\n", edge % 30, (edge + 1 + edge / 30) % 30, edge);
+  folder.write("g.csv", edges);
+  const auto base = keys(folder / "s", "nebench split g.csv --out s");
+  CHECK(keys(folder / "t", "mv s t && sort -o t/train.tsv t/train.tsv") == base);
+  const auto fewer_pairs = keys(folder / "t", "sed -i '$d' t/pairs.tsv");
+  CHECK(fewer_pairs.first == base.first);
+  CHECK(fewer_pairs.second != base.second);
+  CHECK(keys(folder / "t", "sed -i '$d' t/train.tsv").first != base.first);
+  const auto temporal = keys("temporal", "true");
+  CHECK(keys("temporal", "sed -i 's/,0$/,99/' g.csv").first != temporal.first);
+  CHECK_REFUSED(
+      read(start + "  - random\ntasks: [{task: link-prediction, split: s, test_fraction: 0.5}]"),
+      "test_fraction cannot change the split in 's'");
 }
 
 TEST_CASE("the forecast goes by like trials, then by size") {

@@ -5,26 +5,17 @@
 #include "protocol/link_split.hpp"
 #include "protocol/negatives.hpp"
 #include "protocol/node_split.hpp"
+#include "protocol/pairs.hpp"
 #include "support/graphs.hpp"
 #include "support/property.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
+using test::Pair;
+using test::pairs_of;
+using test::unordered;
 
 namespace {
-
-using Pair = std::pair<Node, Node>;
-
-Pair unordered(Pair pair) { return std::minmax(pair.first, pair.second); }
-
-std::vector<Pair> pairs_of(const LabelledPairs& pairs, bool label) {
-  std::vector<Pair> chosen;
-  for (std::size_t index = 0; index < pairs.size(); ++index) {
-    if (pairs.labels[index] == label)
-      chosen.emplace_back(pairs.sources[index], pairs.targets[index]);
-  }
-  return chosen;
-}
 
 void assert_positives(const Graph& full, const LinkSplit& split, bool together) {
   const auto train = pairs_of(split.train, true);
@@ -88,7 +79,7 @@ TEST_CASE("no link split leaks, on random directed and undirected graphs") {
         const Node nodes = *rc::gen::inRange(40, 80);
         const double probability = *rc::gen::element(0.1, 0.15, 0.2);
         const Graph graph = test::random_graph(nodes, probability, seed, {directed, weighted});
-        const LinkSplit split = split_links(graph, {.reciprocal_together = together}, seed);
+        const LinkSplit split = split_links(graph, {{.reciprocal_together = together}}, seed);
         const Graph full = graph.induced(split.nodes);
         assert_positives(full, split, together);
         assert_negatives(full, split);

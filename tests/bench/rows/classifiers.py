@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bench.row import Peer, Row, Side
+from bench.rows.neural import TORCH
 from bench.workspace import SCIENTIFIC, Measurement, Workspace
 
 DATASET = "ppi"
@@ -16,9 +17,21 @@ def embedding(workspace: Workspace, split: Path | None = None) -> Path:
     return path
 
 
-def our_nodes(workspace: Workspace, threads: int) -> Measurement:
-    arguments = ("--repeats", 1, "--threads", threads)
-    return workspace.score(embedding(workspace), DATASET, *arguments, scaling="unit")
+def our_nodes(evaluator: str) -> Side:
+    def run(workspace: Workspace, threads: int) -> Measurement:
+        arguments = ("--evaluator", evaluator, "--repeats", 1, "--threads", threads)
+        return workspace.score(embedding(workspace), DATASET, *arguments, scaling="unit")
+
+    return run
+
+
+def eigenpro_by(solver: str) -> Side:
+    def run(workspace: Workspace, threads: int) -> Measurement:
+        split = workspace.split(DATASET, "node-classification")
+        arguments = (embedding(workspace), split, solver)
+        return workspace.script(TORCH, "eigenpro", *arguments, threads=threads)
+
+    return run
 
 
 def grid_search(workspace: Workspace, jobs: int) -> Measurement:
@@ -49,8 +62,18 @@ ROWS = [
         name="node-classifier",
         work="Node classifier grid, one shuffle and scaling, PPI",
         target=60,
-        ours=our_nodes,
+        ours=our_nodes("logistic"),
         peers=[Peer("scikit-learn GridSearchCV, liblinear", grid_search)],
+    ),
+    Row(
+        name="eigenpro",
+        work="EigenPro, seven bandwidths, one shuffle and scaling, PPI",
+        target=3,
+        ours=our_nodes("eigenpro"),
+        peers=[
+            Peer(f"PyTorch, {solver} eigensolver", eigenpro_by(solver))
+            for solver in ("dense", "subspace")
+        ],
     ),
     Row(
         name="link-classifier",

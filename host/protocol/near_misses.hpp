@@ -1,0 +1,72 @@
+// Hard negatives, after Li et al. (2023), "Evaluating Graph Neural Networks for Link Prediction:
+// Current Pitfalls and New Benchmarking": the nodes that a node could well be linked to, but is
+// not.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "graph/graph.hpp"
+
+namespace nebench::host {
+
+/// Scores of other nodes as seen from one, on the undirected, unweighted graph. Each costs a
+/// bounded time, however large the graph. They are in fixed point, so that all machines rank alike.
+class Nearness {
+ public:
+  static constexpr std::uint64_t one = std::uint64_t{1} << 40;
+  /// Resource allocation follows at most so many arcs, through the lightest neighbours first.
+  static constexpr std::uint64_t most_arcs = 250'000;
+  /// A node's PageRank falls short by at most this times its degree.
+  static constexpr std::uint64_t tolerance = one / 50'000;
+
+  struct Entry {
+    Node node;
+    std::uint64_t score;
+  };
+
+  explicit Nearness(const Graph& graph);
+
+  // Each lists the nodes with a positive score, in no useful order.
+  /// The sum of 1 / degree over the common neighbours.
+  std::vector<Entry> resource_allocation(Node source);
+  /// Personalised PageRank with restart 0.15, by local pushes (Andersen, Chung and Lang 2006).
+  std::vector<Entry> page_rank(Node source);
+
+ private:
+  /// Together, since visits to nodes miss the cache.
+  struct State {
+    std::uint64_t received = 0;
+    std::uint64_t push_at = 0;  ///< The amount received at which there is enough to pass on.
+  };
+
+  State& visit(Node node);
+  std::vector<Entry> collect();
+
+  Graph graph_;
+  std::vector<State> states_;
+  std::vector<Node> visited_;
+};
+
+class NearMisses {
+ public:
+  /// Nearness is measured on `train`. No node is a near miss of its neighbours in `taken`.
+  NearMisses(const Graph& train, Graph taken, std::size_t count, std::uint64_t seed);
+
+  /// `count` nodes, or all that there are, by the better of their ranks under the two scores.
+  /// Random nodes stand in where too few are near.
+  std::span<const Node> of(Node node);
+
+ private:
+  std::vector<Node> find(Node node);
+
+  Nearness nearness_;
+  Graph taken_;
+  std::size_t count_;
+  std::uint64_t seed_;
+  std::vector<Node> barred_for_;  ///< For each node, the last one that it could not be chosen for.
+  std::unordered_map<Node, std::vector<Node>> found_;
+};
+
+}  // namespace nebench::host
