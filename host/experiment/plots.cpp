@@ -67,7 +67,7 @@ class PlotReader {
     }
     std::vector<Row> rows = rows_;
     std::erase_if(rows, [&](const Row& row) { return !plot.covers(row.coordinates); });
-    if (rows.empty()) refuse("{}: no result has all of these values", node.find("where")->place());
+    if (rows.empty()) refuse("{}: no result has all the values of `where`", node.place());
     if (plot.scatter) {
       at_place(node.place(), [&] { check_scatter(rows); });
     } else {

@@ -93,9 +93,9 @@ class BoardFigures {
     if (board_.datasets.size() < 2) return {};
     std::vector<RowChart> charts;
     for (std::size_t column = 0; const std::size_t dataset : board_.datasets) {
-      RowChart& chart = charts.emplace_back(
-          RowChart{.axis = {score_title(), board_.datasets.size() == 2 ? 170.0 : 105},
-                   .title = study_.datasets[dataset].label()});
+      RowChart& chart =
+          charts.emplace_back(RowChart{.axis = {score_title(), row_length(board_.datasets.size())},
+                                       .title = study_.datasets[dataset].label()});
       for (const Standing& row : ranked_.rows) chart.rows.push_back(entry_row(row, column));
       ++column;
     }
@@ -172,8 +172,8 @@ class BoardFigures {
     std::vector<RowChart> charts;
     for (const std::string& side : drill.sides) {
       RowChart& chart = charts.emplace_back(
-          RowChart{.axis = {"difference (points)", drill.sides.size() == 1 ? 260.0 : 130},
-                   .title = fmt::format("{} \u2212 {}", side, drill.reference),
+          RowChart{.axis = {"difference (points)", row_length(drill.sides.size())},
+                   .title = fmt::format("{} against {}", side, drill.reference),
                    .zero_line = true});
       for (const std::size_t method : methods) {
         const auto found = std::ranges::find_if(drill.contrasts, [&](const Contrast& contrast) {

@@ -78,7 +78,8 @@ std::vector<std::string> wrap_text(std::string_view text, double width) {
     while (used + added > width && !lines.back().empty()) {
       std::string& full = lines.back();
       std::size_t end = character == " " ? std::string::npos : full.rfind(' ');
-      if (end == std::string::npos && character != " ") end = full.find_last_of("-_/");
+      if (character != " " && (end == std::string::npos || end < full.size() / 3))
+        end = full.find_last_of(" -_/");
       std::string rest = end == std::string::npos ? "" : full.substr(end + 1);
       full.resize(full.size() - rest.size());
       if (full.ends_with(' ')) full.pop_back();

@@ -39,6 +39,8 @@ struct Stroke {
   friend auto operator<=>(const Stroke&, const Stroke&) = default;
 };
 
+inline constexpr Stroke grid_line{faint, 0.4};
+
 enum class Align { left, centre, right };
 
 struct TextOptions {
@@ -54,7 +56,7 @@ double text_width(std::string_view text);
 std::vector<std::string> wrap_text(std::string_view text, double width);
 double text_height(std::string_view text, double wrap);
 
-/// Areas lie below lines, thin lines below thick ones, and then come markers and text.
+/// From the bottom up: grid lines, areas, thin lines, thick lines, markers and text.
 class Canvas {
  public:
   struct Area {

@@ -9,8 +9,6 @@ namespace nebench::host {
 namespace {
 
 constexpr double gap = 5;
-constexpr Point panel_gap{14, 14};
-constexpr Stroke grid_line{faint, 0.4};
 
 /// Its grid from 0 down to `bottom`, and all else below that.
 void draw_horizontal_axis(Canvas& canvas, const Axis& x, double bottom) {
@@ -38,7 +36,10 @@ Canvas draw_rows(const RowChart& chart, const Axis& x, bool with_names) {
     const double y = top + height / 2;
     if (with_names) canvas.text({-gap, y}, row.name, {Align::right, ink, name_width});
     canvas.text({(row.draw ? x.length() : 0) + gap, y}, row.note, {Align::left, grey});
-    if (row.draw) row.draw(canvas, x, y);
+    if (row.draw) {
+      canvas.line({{0, y}, {x.length(), y}}, grid_line);
+      row.draw(canvas, x, y);
+    }
     top += height;
   }
   draw_horizontal_axis(canvas, x, top + 2);
@@ -75,7 +76,7 @@ Axis::Axis(const std::vector<double>& values, AxisOptions options) : options_(st
       const double step = multiple * std::pow(10, exponent);
       std::vector<double> round;
       for (auto count = std::llround(std::ceil(low / step)); double(count) * step <= high; ++count)
-        round.push_back(double(count) * step);
+        round.push_back(double(count) * step + 0.0);  // Never -0.
       if (round.size() <= 9 && take_ticks(round, std::max(0, -exponent))) return;
     }
   }
@@ -144,6 +145,8 @@ Point frame_size(std::size_t panels) {
                                       : Point{140, 120};
 }
 
+double row_length(std::size_t charts) { return charts == 1 ? 260 : charts == 2 ? 150 : 105; }
+
 Canvas arrange_panels(const std::vector<Canvas>& panels) {
   return arrange(panels, page_width, panel_gap);
 }
@@ -161,6 +164,7 @@ ChartRow estimate_row(std::string name, const Style& style, double value,
 }
 
 ChartRow box_row(std::string name, const Style& style, std::vector<double> values) {
+  if (values.size() == 1) return estimate_row(std::move(name), style, values.front(), {});
   std::ranges::sort(values);
   return {std::move(name), "", values, [=](Canvas& canvas, const Axis& x, double y) {
             constexpr double half = 5;

@@ -13,6 +13,7 @@ namespace nebench::host {
 inline constexpr double page_width = 620;
 /// Longer names are wrapped.
 inline constexpr double name_width = 190;
+inline constexpr Point panel_gap{14, 14};
 
 struct AxisOptions {
   std::string title;
@@ -53,6 +54,8 @@ Canvas frame(const Axis& x, const Axis& y, const std::string& title = {});
 
 /// The sizes of a frame, for a figure of this many.
 Point frame_size(std::size_t panels);
+/// The length of a chart of rows, for a figure of this many.
+double row_length(std::size_t charts);
 Canvas arrange_panels(const std::vector<Canvas>& panels);
 
 struct ChartRow {

@@ -29,13 +29,15 @@ struct Format {
   double font;
   double line_width;
   double point_size;
+  const char* dashes;
   /// The SVG terminal passes "&#x" on unescaped, so there each "&" is written as such an entity.
   const char* ampersand;
 };
 
 constexpr Format formats[] = {
-    {"pdf", "pdfcairo fontscale 0.75 font 'DejaVu Sans,{}'", 1.0 / 72, 1, 2, 1.0 / 3, "&"},
-    {"svg", "svg font 'sans-serif,{}'", 4.0 / 3, 4.0 / 3, 4.0 / 3, 8.0 / 27, "&#x26;"}};
+    {"pdf", "pdfcairo fontscale 0.75 font 'DejaVu Sans,{}'", 1.0 / 72, 1, 2, 1.0 / 3, "(14,9)",
+     "&"},
+    {"svg", "svg font 'sans-serif,{}'", 4.0 / 3, 4.0 / 3, 4.0 / 3, 8.0 / 27, "(7,4.5)", "&#x26;"}};
 
 /// A gnuplot string in which all but letters is an octal escape, so that no quote, backtick or
 /// macro in it has a meaning.
@@ -75,20 +77,25 @@ std::string plot_command(const Canvas& canvas, const Format& format) {
     clauses.push_back("'-' " + clause);
     data += points + "e\n";
   };
+  const auto add_lines = [&](bool of_grid) {
+    for (const auto& [key, points] : lines) {
+      const Stroke& stroke = key.second;
+      if ((stroke == grid_line) != of_grid) continue;
+      add(fmt::format("with lines lw {:.2f} dt {} lc rgb {}", stroke.width * format.line_width,
+                      stroke.dashed ? format.dashes : "solid", stroke.colour),
+          points);
+    }
+  };
+  add_lines(true);
   for (const auto& [paint, points] : areas) {
     add(fmt::format("with filledcurves closed fs transparent solid {} noborder lc rgb {}",
                     paint.first, paint.second),
         points);
   }
-  for (const auto& [key, points] : lines) {
-    const Stroke& stroke = key.second;
-    add(fmt::format("with lines lw {:.2f} dt {} lc rgb {}", stroke.width * format.line_width,
-                    stroke.dashed ? "(6,4)" : "solid", stroke.colour),
-        points);
-  }
+  add_lines(false);
   if (!marks.empty()) {
     add(fmt::format("using 1:2:3:4:5 with points lw {} ps variable pt variable lc rgb variable",
-                    0.9 * format.line_width),
+                    0.75 * format.line_width),
         marks);
   }
   return fmt::format("plot {}\n{}", join(clauses), data);

@@ -65,8 +65,18 @@ class Curves {
         }))
       return draw_categories();
     std::vector<Canvas> frames;
-    for (const Points& panel : panels_) frames.push_back(draw_panel(panel));
-    Canvas canvas = arrange_panels(frames);
+    // Each metric gets a row, if they fit that way.
+    const std::size_t across = panels_.size() / plot_.y.size();
+    const bool in_rows =
+        (across == 2 || across == 3) && std::ranges::all_of(plot_.y, [&](Text metric) {
+          return std::cmp_equal(across,
+                                std::ranges::count(panels_, metric, [](const Points& panel) {
+                                  return panel.front()->metric;
+                                }));
+        });
+    for (const Points& panel : panels_)
+      frames.push_back(draw_panel(panel, frame_size(in_rows ? across : panels_.size())));
+    Canvas canvas = in_rows ? grid(frames, across, panel_gap) : arrange_panels(frames);
     add_legend(canvas, legend_);
     return canvas;
   }
@@ -94,7 +104,7 @@ class Curves {
   }
 
   /// All panels share their x, and those of one metric their y.
-  Canvas draw_panel(const Points& panel) const {
+  Canvas draw_panel(const Points& panel, Point size) const {
     Text metric = panel.front()->metric;
     std::vector<double> xs;
     std::vector<double> ys(plot_.reference.empty() ? 0 : 1);
@@ -104,7 +114,7 @@ class Curves {
       const Estimate estimate = shown(*point);
       ys.insert(ys.end(), {estimate.value, estimate.interval->low, estimate.interval->high});
     }
-    const Point size = frame_size(panels_.size());
+
     const Axis x(
         xs, {plot_.x_label.empty() ? without_owner(plot_.x) : plot_.x_label, size.x, plot_.log_x});
     const Axis y(ys, {y_title(metric), size.y, plot_.log_y, true});
@@ -156,7 +166,7 @@ class Curves {
     std::vector<RowChart> charts;
     for (const Points& panel : panels_) {
       RowChart& chart = charts.emplace_back(RowChart{
-          .axis = {y_title(panel.front()->metric), panels_.size() == 1 ? 260.0 : 120, plot_.log_y},
+          .axis = {y_title(panel.front()->metric), row_length(panels_.size()), plot_.log_y},
           .title = panel.front()->panel,
           .zero_line = !plot_.reference.empty()});
       for (Text name : names) {
@@ -190,6 +200,22 @@ std::string what_it_lacks(const Plot& plot, const std::vector<std::string>& caus
                      fmt::join(distinct, ", "));
 }
 
+/// Names what all points share, since the figure does not.
+std::string default_caption(const Plot& plot, const Study& study,
+                            std::span<const CurvePoint> points) {
+  if (points.empty()) return "";
+  std::vector<Coordinates> all;
+  for (const CurvePoint& point : points) all.push_back(coordinates_of(study, *point.result));
+  const std::vector<std::string> varying = varying_variables(all);
+  std::vector<std::string> shared;
+  for (const auto& [variable, value] : all.front().values) {
+    const bool idle = variable == "evaluator" && std::ranges::none_of(plot.y, is_score);
+    if (!idle && std::ranges::count(varying, variable) == 0) shared.push_back(variable);
+  }
+  return fmt::format("{} against {}{}{}.", join(plot.y), without_owner(plot.x),
+                     shared.empty() ? "" : ": ", describe(all.front(), shared));
+}
+
 PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis) {
   const Study& study = analysis.study;
   const std::vector<CurvePoint> points =
@@ -216,8 +242,7 @@ PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis) {
     if (!point.y && result.status != Status::not_applicable) causes.push_back(point.status);
   }
 
-  std::string caption = plot.caption;
-  if (caption.empty()) caption = fmt::format("{} against {}.", join(plot.y), without_owner(plot.x));
+  std::string caption = plot.caption.empty() ? default_caption(plot, study, points) : plot.caption;
   if (!plot.reference.empty()) {
     Assignments reference = plot.reference;
     for (auto& [variable, value] : reference) variable = without_owner(variable);
@@ -294,7 +319,12 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::p
 
   const std::vector<std::string> labels = commonest_labels(panels);
   std::vector<std::string> variables = varying_variables(shown);
-  variables.insert(variables.end(), {"dataset", "method"});
+  for (const Coordinates& coordinates : shown) {
+    for (const auto& [variable, value] : coordinates.values) {
+      if (owner_of(variable) == "dataset" || owner_of(variable) == "method")
+        variables.push_back(variable);
+    }
+  }
   std::vector<Canvas> frames;
   bool has_others = false;
   for (const auto& points : panels) {
