@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
 NEBENCH = $(BUILD)/bin/nebench
 
-.PHONY: all demo install package test fuzz bench lint format clean
+.PHONY: all demo install package test fuzz bench docs lint format clean
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) --target nebench plugins
@@ -34,6 +34,9 @@ fuzz:
 bench: all
 	scripts/install-packages python
 	PYTHONPATH=tests python3 -B -m bench --build $(BUILD) $(ROW)
+
+docs: all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/method-tables docs/methods/*.md
 
 lint: $(BUILD)/build.ninja
 	scripts/lint $(BUILD)
