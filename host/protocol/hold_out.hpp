@@ -9,6 +9,8 @@ namespace nebench::host {
 
 /// The share of the edges that is held out for the classifier, if any are.
 inline constexpr double classifier_fraction = 0.1;
+/// Otherwise, on a graph with more edges than this, it trains on a tenth of the pairs.
+inline constexpr std::uint64_t large_graph_edges = 5'000'000;
 
 struct EdgeParts {
   std::vector<Edge> kept;

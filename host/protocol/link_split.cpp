@@ -15,9 +15,6 @@
 namespace nebench::host {
 namespace {
 
-/// On a graph with more edges than this, the classifier trains on a tenth of the pairs.
-constexpr std::uint64_t large_graph_edges = 5'000'000;
-
 /// The edges of both parts, numbered as in the training graph.
 struct Positives {
   std::vector<Edge> train;
