@@ -105,7 +105,7 @@ Output read_text(Text text, Node base, const Fit& fit) {
     };
     split(line.text, fields);
     const double id = to_number(trim(fields[0], "\"")).value_or(-1) - base;
-    if (!(id >= 0 && id < double(rows.count) && id == std::floor(id))) {
+    if (id < 0 || id >= double(rows.count) || id != std::floor(id)) {
       reject_line(in_quotes(fields[0]) + " in place of a node from " + to_string(base) + " to " +
                   to_string(base + rows.count - 1));
     }

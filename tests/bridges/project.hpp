@@ -24,7 +24,7 @@ inline bool without_python() {
   return python().empty();
 }
 
-#define PYTHON_TEST(name) TEST_CASE(name* doctest::skip(nebench::test::without_python()))
+#define PYTHON_TEST(name) TEST_CASE((name) * doctest::skip(nebench::test::without_python()))
 
 struct Project {
   /// `script` becomes m.py, after imports of the usual modules.

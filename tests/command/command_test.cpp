@@ -134,6 +134,7 @@ TEST_CASE("vectors that could be misread are a failure, which says why") {
            {"0 1 2\n0 1 2\n", "line 2, node '0' again"},
            {"0 1 2\n4 1 2\n", "'4' in place of a node from 0 to 3"},
            {"0.5 1 2\n", "'0.5' in place of a node"},
+           {"0 1 2\nnan 1 2\n", "'nan' in place of a node"},
            {"0 1 2\n1 1\n", "1 values, and the first row has 2"},
            {"0 1,5 2\n", "'1,5' in place of a number"},
            {"0 1 2\n1 nan 2\n2 1 2\n", "not finite"},
