@@ -7,6 +7,7 @@ dependencies:
   # Tools
   - c-compiler
   - cxx-compiler
+  - binutils
   - sysroot_linux-64 >=2.34
   - cmake >=3.22
   - make
