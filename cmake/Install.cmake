@@ -11,6 +11,8 @@ function(ship_folder source destination)
 endfunction()
 
 ship_folder(datasets share/nebench/datasets)
+ship_folder(examples share/nebench/examples)
+ship_folder(plugins/python/nebench share/nebench/python/nebench)
 ship_folder(experiments share/nebench/experiments)
 ship_folder(sdk/templates share/nebench/templates)
 ship_folder(sdk/include/nebench include/nebench)

@@ -1,5 +1,6 @@
 # The Debian package, which `cpack` makes of a build.
 set(CPACK_GENERATOR DEB)
+set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PACKAGE_CONTACT "The nebench authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "benchmark for node-embedding methods")
 set(CPACK_PACKAGE_DESCRIPTION "nebench gives every method the same graphs and splits, scores them with the
