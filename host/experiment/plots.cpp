@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "evaluate/metrics.hpp"
 #include "experiment/experiment.hpp"
 #include "io/yaml.hpp"
 
@@ -143,6 +144,11 @@ class PlotReader {
 
   static Texts metrics_in(const Row& row) {
     Texts metrics = metrics_of(row.task->kind);
+    // A user's own split may have queries too.
+    if (row.task->split.negatives.kind == Negatives::hard || !row.task->split_folder.empty()) {
+      metrics.emplace_back("mrr");
+      for (const int rank : hit_ranks) metrics.push_back(fmt::format("hits_at_{}", rank));
+    }
     for (const char* cost : costs) add_once(metrics, cost);
     return metrics;
   }

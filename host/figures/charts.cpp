@@ -181,7 +181,7 @@ ChartRow box_row(std::string name, const Style& style, std::vector<double> value
             canvas.line({{x(high), y}, {x(std::max(last, high)), y}}, stroke);
             const double median = x(quantile(values, 0.5));
             canvas.line({{median, y - half}, {median, y + half}}, {style.colour, 1.8});
-            for (const double value : values) canvas.mark({x(value), y}, style, 1.6);
+            for (const double value : values) canvas.mark({x(value), y}, style, 1.9);
           }};
 }
 

@@ -95,7 +95,7 @@ class Curves {
   }
 
   std::string y_title(Text metric) const {
-    if (!plot_.y_label.empty() && plot_.y.size() == 1) return plot_.y_label;
+    if (!plot_.y_label.empty()) return plot_.y_label;
     const std::string name = without_owner(metric);
     if (is_relative()) return fmt::format("change in {} (%)", name);
     if (plot_.difference)
@@ -251,7 +251,13 @@ PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis) {
   if (has_intervals) caption += " Means over repeats, with bootstrapped 95% intervals.";
   return {{.canvas = Curves(plot, study, points).draw(), .caption = caption},
           csv.str(),
-          what_it_lacks(plot, causes, "point")};
+          points.empty() ? fmt::format("No result has what the plot {} shows.", plot.name)
+                         : what_it_lacks(plot, causes, "point")};
+}
+
+/// Only the filled markers, since small open ones are faint.
+Style label_style(std::size_t index) {
+  return {style_of(index).colour, style_of(index % 5).marker};
 }
 
 /// The commonest labels, each with a style of its own, by name.
@@ -286,7 +292,8 @@ Canvas scatter_panel(const std::vector<ScatterPoint>& points,
     for (const ScatterPoint& point : points) {
       const std::size_t label = std::ranges::find(labels, point.label) - labels.begin();
       if (named != (label < labels.size())) continue;
-      canvas.mark({x(point.at.x), y(point.at.y)}, named ? style_of(label) : Style{unnamed}, radius);
+      canvas.mark({x(point.at.x), y(point.at.y)}, named ? label_style(label) : Style{unnamed},
+                  radius);
     }
   }
   return canvas;
@@ -335,7 +342,7 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::p
     });
   }
   std::vector<LegendEntry> legend;
-  for (Text label : labels) legend.push_back({label, style_of(legend.size())});
+  for (Text label : labels) legend.push_back({label, label_style(legend.size())});
   if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
   Canvas canvas = arrange_panels(frames);
   add_legend(canvas, legend);

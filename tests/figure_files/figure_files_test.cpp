@@ -89,6 +89,19 @@ TEST_CASE("no words overlap or are cut off, with 2 methods or with 20 on 12 data
   }
 }
 
+TEST_CASE("a run is drawn at every stage of its progress") {
+  if (!has_tools()) return;
+  for (const std::size_t pending : {1, 4, 7, 11, 12}) {
+    const Folder folder;
+    MadeUp made({.datasets = numbered("dataset", 2), .pending_trials = pending});
+    made.study.plots = {{{"name", "own"}, {"x", "nodes"}, {"y", "auroc"}}};
+    const Figures figures = draw_figures(Analysis(made.study, made.records), folder / "");
+    CHECK_CONTAINS(join(figures.problems), "points: pending.");
+    CHECK(figures.drawn.empty() == (pending > 7));
+    for (const Figure& figure : figures.drawn) CHECK(check_words(folder, figure.name) > 0);
+  }
+}
+
 TEST_CASE("a method has one style beside its name, in every figure") {
   const MadeUp made({.methods = numbered("method", 20), .datasets = numbered("dataset", 6)});
   const Analysis analysis(made.study, made.records);

@@ -156,6 +156,28 @@ TEST_CASE("export refuses what would not be the study's embedding") {
   CHECK_CONTAINS(refusal_of(folder, "random g"), cause);
 }
 
+TEST_CASE("export leaves out the nodes that an inductive fit did not see") {
+  const Folder folder;
+  run(folder, R"(
+protocol: lerique
+repeats: 2
+datasets: [{generator: featured-sbm, communities: 4}]
+methods: [{method: gae, params: {dim: 4, hidden: 4, epochs: 2}}]
+tasks: [{task: node-classification, train_fraction: 0.75}]
+)");
+  fs::remove_all(folder / "out/embeddings");
+  const Output output = shell(folder, "nebench export out gae featured-sbm -o v.csv --repeat 2");
+  CHECK_CONTAINS(output.err, "fitting it again");
+  CHECK_CONTAINS(output.err, "30 vectors of width 4 (the fit did not see 10 nodes)");
+}
+
+TEST_CASE("export does not refit what several threads made") {
+  const Folder folder;
+  run(folder, "{datasets: [karate], methods: [deepwalk], tasks: [fit], repeats: 1, threads: 2}");
+  fs::remove_all(folder / "out/embeddings");
+  CHECK_CONTAINS(refusal_of(folder, "deepwalk karate"), "a fit on 2 threads does not repeat");
+}
+
 TEST_CASE("export says what it needs to pick one embedding") {
   const Folder folder;
   run(folder, R"(

@@ -95,6 +95,20 @@ limits: {disk: 1K}
     CHECK(read_raw(file(name)) == read_raw(folder / ("before/plot_" + name + ".csv")));
 }
 
+TEST_CASE("a plot of a metric that only some tasks have shows those") {
+  const Folder folder;
+  folder.write("e.yaml", R"(
+repeats: 2
+datasets: [{generator: sbm, communities: 3, size: 30, p_in: 0.3}]
+methods: [degree]
+tasks: [{task: link-prediction, evaluators: dot, sweep: {negatives: [uniform, hard]}}]
+plots: [{name: ranks, x: negatives, y: hits_at_10}]
+)");
+  REQUIRE(shell(folder, "nebench run e.yaml --out out").status == 0);
+  CHECK(csv_number(folder / "out/figures/plot_ranks.csv", {}, "y") ==
+        csv_number(folder / "out/summary.csv", {{"metric", "hits_at_10"}}, "score"));
+}
+
 TEST_CASE("a bootstrapped interval is near the normal one, and pairs a reference's repeats") {
   kit::Random random(1);
   std::vector<double> values(200);
