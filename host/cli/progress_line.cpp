@@ -19,6 +19,10 @@ ProgressLine::~ProgressLine() {
   if (terminal_ && shown_at_ > 0) std::fputs(erase_line, stderr);
 }
 
+void ProgressLine::say(const std::string& message) const {
+  std::fprintf(stderr, "%s%s\n", terminal_ ? erase_line : "", message.c_str());
+}
+
 void ProgressLine::show(const std::string& state, std::optional<double> seconds_left) {
   const double now = stopwatch_.seconds();
   const double interval = terminal_ ? 0.2 : 5 + now / 10;
@@ -27,7 +31,8 @@ void ProgressLine::show(const std::string& state, std::optional<double> seconds_
   const std::string line = fmt::format(
       "{}, {} so far{}", state, format_seconds(now),
       seconds_left ? fmt::format(", about {} left", format_seconds(*seconds_left)) : "");
-  fmt::print(stderr, "{}{}{}", terminal_ ? erase_line : "", line, terminal_ ? "" : "\n");
+  // Unlike fmt, this does not throw if the log's disk is full.
+  std::fprintf(stderr, "%s%s%s", terminal_ ? erase_line : "", line.c_str(), terminal_ ? "" : "\n");
 }
 
 }  // namespace nebench::host

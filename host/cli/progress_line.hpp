@@ -14,6 +14,8 @@ class ProgressLine {
   ~ProgressLine();
 
   void show(const std::string& state, std::optional<double> seconds_left);
+  /// Prints a line that stays.
+  void say(const std::string& message) const;
   /// At the pace so far.
   std::optional<double> seconds_left(double fraction_done) const {
     if (fraction_done <= 0) return std::nullopt;

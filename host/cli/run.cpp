@@ -1,17 +1,23 @@
+#include <csignal>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "cli/dataset_argument.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/report.hpp"
 #include "experiment/local_executor.hpp"
 #include "experiment/provenance.hpp"
+#include "experiment/slurm_executor.hpp"
+#include "experiment/slurm_packer.hpp"
 #include "figures/scatter.hpp"
 #include "report/text_table.hpp"
 
 namespace nebench::host {
 namespace {
+
+constexpr int queued_tasks = 500;
 
 /// results/NAME, with the experiment's name kept from reaching outside that folder.
 fs::path default_folder(std::string name) {
@@ -61,13 +67,38 @@ void print_plan(const RunPlan& plan, const std::vector<Trial>& to_run) {
   fmt::print("{}\n{}\n", format_table(rows, 8), format_counts(plan, to_run));
 }
 
+void show(const Progress& progress, ProgressLine& line) {
+  const auto& [finished, failed, total, seconds_left, detail] = progress;
+  line.show(fmt::format("{} of {} trials{}{}", finished, total,
+                        failed == 0 ? "" : fmt::format(" ({} failed)", failed),
+                        detail.empty() ? "" : ", " + detail),
+            seconds_left);
+}
+
+/// Without waiting for other threads. Their workers die with this process.
+[[noreturn]] void leave(const std::exception* error, const ProgressLine& line) {
+  if (error != nullptr) {
+    line.say(fmt::format("nebench: {}\nStored trials are kept; run the same command to go on.",
+                         error->what()));
+  }
+  DeferredInterrupt::deliver();
+  std::_Exit(bad_input);
+}
+
 class Run : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("EXPERIMENT", "A YAML file", file_);
     arguments.text("--out", "DIR", "The result folder (default: results/NAME)", folder_);
-    arguments.cores("-j,--jobs", "Trials at once", jobs_);
-    arguments.value("--executor", "NAME", "Where trials run: local", Arguments::Count::optional,
-                    [](const std::string& name) { to_choice(name, "executor", {"local"}); });
+    arguments.value(
+        "-j,--jobs", "N",
+        fmt::format("Trials at once (default: all cores), or tasks in Slurm's queue (default: {})",
+                    queued_tasks),
+        Arguments::Count::optional,
+        [this](const std::string& given) { jobs_ = static_cast<int>(to_integer(given, 1, 4096)); });
+    arguments.value("--executor", "NAME", "Where trials run: local (default) or slurm",
+                    Arguments::Count::optional, [this](const std::string& name) {
+                      on_slurm_ = to_choice(name, "executor", {"local", "slurm"}) == "slurm";
+                    });
     arguments.toggle("--dry-run", "Check the experiment and list its trials, but run none",
                      dry_run_);
     arguments.value("--redo", "METHOD", "Run this method's trials again",
@@ -77,44 +108,57 @@ class Run : public Command {
   }
 
   ExitStatus run() override {
-    const Experiment experiment = read_experiment(file_);
+    if (!dry_run_) end_on_interrupt();
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then one more full disk.
+    Experiment experiment = read_experiment(file_);
     const fs::path folder = folder_.empty() ? default_folder(experiment.name) : fs::path(folder_);
+    // A folder that cannot be used is refused before the datasets load, but none is made yet.
+    std::optional<Store> store;
+    if (Store::exists_in(folder))
+      store.emplace(folder, dry_run_ ? Store::Access::read : Store::Access::write);
+    const Ceiling ceiling = on_slurm_ ? Cluster(experiment.slurm).ceiling() : Ceiling();
+    if (on_slurm_) fit_limits(experiment, ceiling);
+
     for (const DatasetEntry& dataset : experiment.datasets) download_missing(dataset.source);
+    const TrialGuard guard(experiment);
     Inputs inputs(experiment);
     const RunPlan plan = plan_experiment(experiment, inputs, print_loaded);
+    if (!store && !dry_run_) store.emplace(folder, Store::Access::write);
+    const Records stored = store ? store->outcomes() : Records();
+    std::vector<Trial> to_run = unfinished_trials(experiment, plan, stored, redo_);
     if (dry_run_) {
-      const Records stored =
-          Store::exists_in(folder) ? Store(folder, Store::Access::read).outcomes() : Records();
-      print_plan(plan, unfinished_trials(experiment, plan, stored, redo_));
+      print_plan(plan, to_run);
       return done;
     }
 
-    Store store(folder, Store::Access::write);
-    const Records stored = store.outcomes();
-    std::vector<Trial> to_run = unfinished_trials(experiment, plan, stored, redo_);
-    store.set_study(plan.study);
-    store.add(measure_datasets(experiment, plan.study, inputs, stored));
+    store->set_study(plan.study);
+    store->add(measure_datasets(experiment, plan.study, inputs, stored));
     fmt::print(stderr, "{}\n", format_counts(plan, to_run));
     {
       EmbeddingCache cache(folder / "embeddings", experiment.disk_budget);
+      const DeferredInterrupt interrupt;
       ProgressLine line;
-      const auto show = [&](const Progress& progress) {
-        const std::string failed =
-            progress.failed == 0 ? "" : fmt::format(" ({} failed)", progress.failed);
-        line.show(fmt::format("{} of {} trials{}", progress.done, progress.total, failed),
-                  progress.seconds_left);
-      };
-      run_locally(std::move(to_run), experiment, inputs, cache, store,
-                  {jobs_, available_memory(), show});
+      const ExecutorContext context{
+          .experiment = experiment,
+          .cache = cache,
+          .store = *store,
+          .jobs = jobs_.value_or(on_slurm_ ? queued_tasks : available_cores()),
+          .on_progress = [&](const Progress& progress) { show(progress, line); },
+          .on_notice = [&](const std::string& notice) { line.say(notice); },
+          .interrupted = DeferredInterrupt::pending,
+          .leave = [&](const std::exception* error) { leave(error, line); }};
+      on_slurm_ ? run_on_slurm(std::move(to_run), ceiling, folder, context)
+                : run_locally(std::move(to_run), inputs, guard, context);
     }
-    for (const std::string& problem : store_scatters(experiment, inputs, store, folder))
+    for (const std::string& problem : store_scatters(experiment, inputs, *store, folder))
       fmt::print(stderr, "{}\n", problem);
-    return report_results(store, folder);
+    return report_results(*store, folder);
   }
 
   std::string file_;
   std::string folder_;
-  int jobs_ = available_cores();
+  std::optional<int> jobs_;
+  bool on_slurm_ = false;
   bool dry_run_ = false;
   Redo redo_;
 };

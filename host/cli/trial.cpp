@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/validate.hpp"
+#include "experiment/slurm_task.hpp"
 #include "report/selection.hpp"
 #include "report/text_table.hpp"
 
@@ -15,12 +16,18 @@ class ReplayTrial : public Command {
     arguments.text("NUMBER", "", "The trial, as a failure or scores.csv names it", number_);
     arguments.text("--check", "NAME", "Replay this check of `validate`", check_);
     arguments.assignments("-p,--parameter", "With --check: a parameter of the method", parameters_);
+    arguments.text("--pack", "FILE", "Run the trials of one of Slurm's tasks", pack_);
   }
 
   ExitStatus run() override {
-    if (check_.empty() == number_.empty()) refuse("give either a trial's number or --check");
+    if (std::ranges::count(std::array{number_, check_, pack_}, "") != 2)
+      refuse("give one of a trial's number, --check and --pack");
     if (!check_.empty()) return replay_check(file_, check_, parameters_);
     if (!parameters_.empty()) refuse("a trial's parameters are those of its experiment");
+    if (!pack_.empty()) {
+      run_pack(file_, fs::absolute(pack_));
+      return done;
+    }
     // The method runs in this process, and changes its working folder.
     const Experiment experiment = read_experiment(fs::absolute(file_));
     Inputs inputs(experiment);
@@ -57,6 +64,7 @@ class ReplayTrial : public Command {
   std::string number_;
   std::string check_;
   Assignments parameters_;
+  std::string pack_;
 };
 
 }  // namespace

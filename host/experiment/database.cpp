@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
+#include <cstring>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -14,8 +16,10 @@ constexpr int patience_milliseconds = 600'000;
 
 void check(int code, sqlite3* database) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
-  throw std::runtime_error(
-      fmt::format("{}: {}", sqlite3_db_filename(database, "main"), sqlite3_errmsg(database)));
+  // SQLite calls a spent quota an I/O error.
+  const char* cause =
+      code == SQLITE_IOERR && errno != 0 ? std::strerror(errno) : sqlite3_errmsg(database);
+  throw std::runtime_error(fmt::format("{}: {}", sqlite3_db_filename(database, "main"), cause));
 }
 
 }  // namespace

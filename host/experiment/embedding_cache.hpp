@@ -1,9 +1,10 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "base/system.hpp"
 #include "graph/embedding.hpp"
@@ -14,23 +15,43 @@ namespace nebench::host {
 /// oldest go first. Safe from any thread.
 class EmbeddingCache {
  public:
+  /// For the one process that keeps the folder within its budget.
   EmbeddingCache(fs::path folder, std::uint64_t budget_bytes);
-  /// For reading, also while a run uses the folder.
-  explicit EmbeddingCache(fs::path folder) : folder_(std::move(folder)), budget_bytes_(0) {}
+  /// For any other. It removes nothing to make room, and saves only into what it is granted.
+  explicit EmbeddingCache(fs::path folder) : folder_(std::move(folder)) {}
 
   /// Nothing if it is no longer kept, or is damaged.
   std::optional<Embedding> load(const std::string& key, std::size_t context_width) const;
+  /// Keeps nothing under the key if the budget or the disk has no room.
   void save(const std::string& key, const Embedding& embedding);
+  void remove(const std::string& key) const;
+
+  /// Makes room for an embedding and holds it until `release`. False if too much is held already.
+  bool reserve(const std::string& key, std::uint64_t bytes);
+  /// From now on the file, if there is one, takes its turn to go.
+  void release(const std::string& key);
+  /// Lets `save` use room that the folder's keeper has reserved.
+  void grant(const std::string& key, std::uint64_t bytes);
+
+  static std::uint64_t file_bytes(std::size_t nodes, std::size_t width);
 
  private:
+  struct Entry {
+    std::uint64_t bytes;
+    std::optional<std::list<std::string>::iterator> turn;  ///< Nothing while it is reserved.
+  };
+
   fs::path path_of(const std::string& key) const { return folder_ / (key + ".npy"); }
-  void admit(const fs::path& file, std::uint64_t bytes);
+  std::uint64_t granted(const std::string& key);
+  void forget(const std::string& key);
 
   fs::path folder_;
-  std::uint64_t budget_bytes_;
+  std::optional<std::uint64_t> budget_bytes_;
   std::mutex mutex_;
-  std::deque<std::pair<fs::path, std::uint64_t>> files_;
-  std::uint64_t used_bytes_ = 0;
+  std::unordered_map<std::string, Entry> entries_;
+  std::list<std::string> oldest_first_;
+  std::uint64_t used_bytes_ = 0;  ///< With those reserved.
+  std::uint64_t reserved_bytes_ = 0;
 };
 
 }  // namespace nebench::host

@@ -8,23 +8,16 @@
 namespace nebench::host {
 namespace {
 
-constexpr std::chrono::milliseconds progress_interval{250};
-
 /// Hands out trials in order, as cores and memory allow, and collects their results.
 class Queue {
  public:
-  Queue(std::span<const Trial> trials, const Experiment& experiment, const LocalOptions& options)
-      : trials_(trials),
-        experiment_(experiment),
-        options_(options),
-        forecast_(trials),
-        progress_{.total = trials.size()} {}
+  Queue(std::span<const Trial> trials, const ExecutorContext& context)
+      : trials_(trials), context_(context), forecast_(trials), progress_{.total = trials.size()} {}
 
   /// Null when there is nothing more to do.
   const Trial* take(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, stop,
-                  [&] { return next_ == trials_.size() || has_room_for(trials_[next_]); });
+    room_.wait(lock, stop, [&] { return next_ == trials_.size() || has_room_for(trials_[next_]); });
     if (next_ == trials_.size() || stop.stop_requested() || error_) return nullptr;
     const Trial* trial = &trials_[next_++];
     running_[trial] = {};
@@ -40,34 +33,34 @@ class Queue {
   /// One core each, until too few trials are left to fill them.
   int free_cores() {
     const std::scoped_lock lock(mutex_);
-    const auto cores = static_cast<std::size_t>(std::min(options_.jobs, available_cores()));
-    return static_cast<int>(std::max<std::size_t>(1, cores / (progress_.total - progress_.done)));
+    return static_cast<int>(std::max<std::size_t>(1, cores_ / (progress_.total - progress_.done)));
   }
 
   void finish(const Trial& trial, Records records) {
     const std::scoped_lock lock(mutex_);
     forecast_.finish(trial, running_.extract(&trial).mapped().stopwatch.seconds());
     ++progress_.done;
-    progress_.failed += std::ranges::any_of(
-        records.evaluations, [](const auto& entry) { return is_failure(entry.second.status); });
-    finished_.fits.merge(records.fits);
-    finished_.evaluations.merge(records.evaluations);
-    changed_.notify_all();
+    progress_.failed += has_failure(records);
+    finished_.push_back(std::move(records));
+    room_.notify_all();
+    if (progress_.done == progress_.total) ended_.notify_one();
   }
 
   void abort(std::exception_ptr error) {
     const std::scoped_lock lock(mutex_);
-    error_ = std::move(error);
-    changed_.notify_all();
+    if (!error_) error_ = std::move(error);
   }
 
-  /// Waits a moment for results, and returns those that are new. Rethrows what `abort` was given.
-  std::pair<Records, Progress> collect() {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, progress_interval,
-                      [&] { return error_ || !finished_.evaluations.empty(); });
-    if (error_ && finished_.evaluations.empty()) std::rethrow_exception(error_);
+  struct Round {
+    std::vector<Records> finished;
+    Progress progress;
+    std::exception_ptr error;
+  };
 
+  /// Waits a moment, so that short trials share a commit, and returns what is new.
+  Round collect() {
+    std::unique_lock lock(mutex_);
+    ended_.wait_for(lock, signal_spread, [&] { return progress_.done == progress_.total; });
     std::vector<Forecast::Running> running;
     running.reserve(running_.size());
     for (const auto& [trial, state] : running_)
@@ -75,7 +68,7 @@ class Queue {
     progress_.seconds_left = forecast_.seconds_left(running);
     if (progress_.seconds_left)
       *progress_.seconds_left /= double(std::max<std::size_t>(1, running.size()));
-    return {std::exchange(finished_, {}), progress_};
+    return {std::exchange(finished_, {}), progress_, error_};
   }
 
  private:
@@ -85,63 +78,80 @@ class Queue {
   };
 
   bool has_room_for(const Trial& trial) const {
-    int cores = experiment_.methods[trial.method].threads;
+    const auto& methods = context_.experiment.methods;
+    int cores = methods[trial.method].threads;
     std::uint64_t memory = expected_memory(trial);
     for (const auto& [other, state] : running_) {
-      cores += experiment_.methods[other->method].threads;
+      cores += methods[other->method].threads;
       memory += expected_memory(*other);
     }
-    return running_.empty() || (cores <= options_.jobs && memory <= options_.memory_bytes);
+    return running_.empty() || (cores <= context_.jobs && memory <= memory_bytes_);
   }
 
   std::span<const Trial> trials_;
-  const Experiment& experiment_;
-  const LocalOptions& options_;
+  const ExecutorContext& context_;
+  const std::size_t cores_ = std::min(context_.jobs, available_cores());
+  const std::uint64_t memory_bytes_ = available_memory();
 
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  std::condition_variable_any room_;
+  std::condition_variable ended_;
   std::size_t next_ = 0;
   std::map<const Trial*, State> running_;
   Forecast forecast_;
   Progress progress_;
-  Records finished_;
+  std::vector<Records> finished_;
   std::exception_ptr error_;
 };
 
+/// In one commit. Failures are left out if the run has been interrupted, which may be their cause.
+void store_all(std::vector<Records> finished, const ExecutorContext& context) {
+  if (std::ranges::any_of(finished, has_failure)) {
+    std::this_thread::sleep_for(signal_spread);
+    if (context.interrupted()) std::erase_if(finished, has_failure);
+  }
+  Records all;
+  for (Records& records : finished) merge_into(all, records);
+  context.store.add(all);
+}
+
 }  // namespace
 
-void run_locally(std::vector<Trial> trials, const Experiment& experiment, Inputs& inputs,
-                 EmbeddingCache& cache, Store& store, const LocalOptions& options) {
-  // Large graphs go first, so that the run does not end on one long trial and idle cores.
-  std::ranges::stable_sort(trials, std::greater(),
-                           [](const Trial& trial) { return trial.data.nodes; });
-  Queue queue(trials, experiment, options);
+void run_locally(std::vector<Trial> trials, Inputs& inputs, const TrialGuard& guard,
+                 const ExecutorContext& context) {
+  sort_for_running(trials);
+  Queue queue(trials, context);
 
   const auto work = [&](const std::stop_token& stop) {
     try {
       while (const Trial* trial = queue.take(stop)) {
-        queue.finish(
-            *trial,
-            run_trial(*trial, {.experiment = experiment,
-                               .inputs = inputs,
-                               .cache = &cache,
-                               .free_cores = [&] { return queue.free_cores(); },
-                               .on_progress =
-                                   [&](double fraction) { queue.set_fraction(*trial, fraction); },
-                               .stop = stop}));
+        const auto on_progress = [&](double fraction) { queue.set_fraction(*trial, fraction); };
+        queue.finish(*trial, guard.run(*trial, {.experiment = context.experiment,
+                                                .inputs = inputs,
+                                                .cache = &context.cache,
+                                                .free_cores = [&] { return queue.free_cores(); },
+                                                .on_progress = on_progress,
+                                                .stop = stop}));
       }
     } catch (...) {
       queue.abort(std::current_exception());
     }
   };
-  std::vector<std::jthread> threads(std::min<std::size_t>(options.jobs, trials.size()));
+  std::vector<std::jthread> threads(std::min<std::size_t>(context.jobs, trials.size()));
   for (std::jthread& thread : threads) thread = std::jthread(work);
 
-  for (std::size_t done = 0; done < trials.size();) {
-    const auto [records, progress] = queue.collect();
-    store.add(records);
-    options.on_progress(progress);
-    done = progress.done;
+  try {
+    for (std::size_t done = 0; done < trials.size();) {
+      auto [finished, progress, error] = queue.collect();
+      const bool interrupted = context.interrupted();
+      store_all(std::move(finished), context);
+      if (interrupted) context.leave(nullptr);
+      if (error) std::rethrow_exception(error);
+      context.on_progress(progress);
+      done = progress.done;
+    }
+  } catch (const std::exception& error) {
+    context.leave(&error);
   }
 }
 

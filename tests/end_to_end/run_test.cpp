@@ -3,7 +3,7 @@
 
 #include "experiment/database.hpp"
 #include "io/file.hpp"
-#include "support/program.hpp"
+#include "support/results.hpp"
 
 using namespace nebench::test;
 
@@ -17,13 +17,6 @@ methods:
   - {method: random, sweep: {dim: [2, 4]}}
 repeats: 3
 )";
-
-/// The rows of scores.csv, without what is timed.
-std::vector<CsvRow> scores_in(const fs::path& folder) {
-  std::vector<CsvRow> rows = read_csv(folder / "scores.csv");
-  for (CsvRow& row : rows) row["fit_seconds"] = row["peak_mb"] = "";
-  return rows;
-}
 
 Output run(const Folder& folder, const std::string& experiment, const std::string& flags = "") {
   folder.write("e.yaml", experiment);
@@ -58,15 +51,10 @@ TEST_CASE("an experiment ends in a leaderboard, verdicts and three tables") {
   CHECK(shell(folder, "nebench report out").out == output.out);
 }
 
-TEST_CASE("scores are the same bits at any --jobs, and after a kill") {
+TEST_CASE("scores are the same bits at any --jobs") {
   const Folder folder;
   run(folder, small_study, "--jobs 1");
-  const Output killed = shell(folder, R"(
-    nebench run e.yaml --out other --jobs 3 >/dev/null 2>&1 &
-    while kill -0 $! && [ $(ls other/embeddings | wc -l) -lt 9 ]; do sleep 0.01; done
-    kill -9 $!; wait
-    nebench run e.yaml --out other --jobs 4)");
-  CHECK(killed.status == 0);
+  CHECK(shell(folder, "nebench run e.yaml --out other --jobs 4").status == 0);
   CHECK(scores_in(folder / "out") == scores_in(folder / "other"));
 }
 

@@ -1,0 +1,76 @@
+// Slurm's commands. They are run without a shell.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "base/system.hpp"
+#include "experiment/slurm_options.hpp"
+
+namespace nebench::host {
+
+/// What each task of an array asks for.
+struct Resources {
+  int cores = 1;
+  std::uint64_t memory_bytes = 0;  ///< 0 on a cluster that does not count memory.
+  std::int64_t minutes = 0;
+
+  friend auto operator<=>(const Resources&, const Resources&) = default;
+};
+
+/// The most that a task can have.
+struct Ceiling {
+  std::optional<std::uint64_t> memory_bytes;  ///< Nothing if the cluster does not count memory.
+  double seconds = 0;                         ///< May be infinite.
+};
+
+/// Task INDEX of the array runs `nebench trial EXPERIMENT --pack FOLDER/NAME_INDEX`.
+struct JobArray {
+  std::string name;
+  std::size_t size;
+  Resources resources;
+  fs::path experiment;
+  fs::path folder;
+};
+
+enum class Submission {
+  accepted,
+  too_large,   ///< For one array.
+  queue_full,  ///< The cluster or this user may have no more jobs just now.
+  unknown,     ///< No answer came, so the array may or may not be queued.
+};
+
+struct TaskState {
+  std::string id;     ///< For scancel.
+  std::string state;  ///< Such as PENDING or NODE_FAIL.
+  std::string reason;
+  std::string node;
+
+  bool ended() const;
+};
+
+/// By NAME_INDEX.
+using TaskStates = std::map<std::string, TaskState>;
+
+class Cluster {
+ public:
+  explicit Cluster(SlurmOptions options) : options_(std::move(options)) {}
+
+  /// The time and memory of the options, or else the partition's limits. Throws InputError if
+  /// Slurm is out of reach, or has no such partition.
+  Ceiling ceiling() const;
+
+  /// Throws InputError for any refusal that waiting will not mend.
+  Submission submit(const JobArray& array, const std::function<bool()>& give_up) const;
+  /// Slurm forgets a task some minutes after its end. Nothing if it does not answer.
+  std::optional<TaskStates> states(std::span<const std::string> array_names,
+                                   const std::function<bool()>& give_up) const;
+  /// False if Slurm does not answer.
+  bool cancel(std::vector<std::string> ids) const;
+
+ private:
+  SlurmOptions options_;
+};
+
+}  // namespace nebench::host
