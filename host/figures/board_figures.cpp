@@ -19,6 +19,7 @@ std::optional<Interval> interval_of(const std::optional<TTest>& test) {
 
 std::vector<double> differences_of(const Contrast& contrast) {
   std::vector<double> differences;
+  differences.reserve(contrast.on_each.size());
   for (const Comparison& each : contrast.on_each)
     differences.push_back(percent * each.mean_difference);
   return differences;
@@ -132,6 +133,7 @@ class BoardFigures {
                             ends, draw});
     }
     std::vector<LegendEntry> legend;
+    legend.reserve(board_.datasets.size());
     for (const std::size_t dataset : board_.datasets) {
       legend.push_back({fmt::format("{}: {}", legend.size() + 1, study_.datasets[dataset].label()),
                         {pale_colour(legend.size())},
@@ -206,6 +208,7 @@ class BoardFigures {
     std::erase_if(costs, [](const Cost& cost) { return !cost.score; });
     if (costs.size() < 2) return {};
     std::vector<LegendEntry> legend;
+    legend.reserve(costs.size());
     for (const Cost& cost : costs) legend.push_back({name(cost.method), style_of(cost.method)});
     Canvas canvas = arrange_panels({cost_panel(costs, &Cost::seconds, "time of a fit (s)"),
                                     cost_panel(costs, &Cost::peak_megabytes, "peak memory (MiB)")});
@@ -243,6 +246,7 @@ class BoardFigures {
         panel.mark({x(point.property), y(percent * point.score)}, style(point.dataset));
     }
     std::vector<LegendEntry> entries;
+    entries.reserve(legend.size());
     for (const auto& [dataset, entry] : legend) entries.push_back(entry);
     Canvas canvas = arrange_panels(panels);
     add_legend(canvas, entries);
@@ -290,7 +294,8 @@ class BoardFigures {
   }
 
   Canvas cost_panel(std::vector<Cost> costs, double Cost::* price, std::string title) const {
-    std::ranges::stable_sort(costs, {}, price);
+    std::ranges::sort(costs, {},
+                      [&](const Cost& cost) { return std::pair(cost.*price, cost.method); });
     std::vector<double> prices;
     std::vector<double> scores;
     for (const Cost& cost : costs) {

@@ -55,16 +55,17 @@ Axis::Axis(const std::vector<double>& values, AxisOptions options) : options_(st
     low_ = std::ranges::min(values);
     high_ = std::ranges::max(values);
   }
-  options_.log &= low_ > 0;
+  options_.log &= low_ > std::numeric_limits<float>::min();
   if (options_.log) {
     low_ = std::log10(low_);
     high_ = std::log10(high_);
   }
+  constexpr double tiny = 1e-100;
   // Values that differ only by rounding count as one.
   const double size = std::max(std::abs(low_), std::abs(high_));
-  const double padding = high_ - low_ > 1e-6 * size  ? 0.05 * (high_ - low_)
-                         : options_.log || size == 0 ? 0.5
-                                                     : 0.05 * size;
+  const double padding = high_ - low_ > std::max(1e-6 * size, tiny) ? 0.05 * (high_ - low_)
+                         : options_.log || size < tiny              ? 0.5
+                                                                    : 0.05 * size;
   low_ = options_.from_zero ? 0 : low_ - padding;
   high_ += padding;
   if (options_.log && choose_log_ticks()) return;

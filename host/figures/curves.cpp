@@ -16,6 +16,9 @@ using Texts = std::vector<std::string>;
 
 constexpr std::size_t resamples = 2000;
 
+/// A method may report the largest double in place of infinity, and no axis spans that.
+bool is_drawable(double value) { return std::abs(value) < 1e100; }
+
 bool among(const Texts& texts, Text text) { return std::ranges::count(texts, text) > 0; }
 
 /// A metric's value in each repeat.
@@ -122,7 +125,7 @@ std::optional<Estimate> bootstrap(std::span<const double> values, const Bootstra
     return (mean_of(values) - base) / (options.difference ? 1 : std::abs(base));
   };
   Estimate estimate{statistic(mean), std::nullopt, values.size()};
-  if (!std::isfinite(estimate.value)) return std::nullopt;
+  if (!is_drawable(estimate.value)) return std::nullopt;
   if (values.size() < 2) return estimate;
 
   std::vector<double> statistics(resamples);
@@ -134,7 +137,7 @@ std::optional<Estimate> bootstrap(std::span<const double> values, const Bootstra
         total += sample[random.below(sample.size())];
       return total / double(sample.size());
     });
-    if (!std::isfinite(statistics[draw])) return estimate;
+    if (!is_drawable(statistics[draw])) return estimate;
   }
   std::ranges::sort(statistics);
   estimate.interval = {quantile(statistics, 0.025), quantile(statistics, 0.975)};

@@ -74,6 +74,7 @@ class Curves {
                                   return panel.front()->metric;
                                 }));
         });
+    frames.reserve(panels_.size());
     for (const Points& panel : panels_)
       frames.push_back(draw_panel(panel, frame_size(in_rows ? across : panels_.size())));
     Canvas canvas = in_rows ? grid(frames, across, panel_gap) : arrange_panels(frames);
@@ -120,7 +121,7 @@ class Curves {
     const Axis y(ys, {y_title(metric), size.y, plot_.log_y, true});
     Canvas canvas = frame(x, y, panel.front()->panel);
     for (Points& series : group_by(panel, [](const CurvePoint& point) { return point.series; })) {
-      if (series.front()->x) std::ranges::stable_sort(series, {}, x_of);
+      if (series.front()->x) std::ranges::sort(series, {}, x_of);
       // A point without a result leaves a gap.
       for (auto first = series.begin(); first != series.end();) {
         const auto end = std::find_if_not(first, series.end(), has_value);
@@ -269,8 +270,10 @@ std::vector<std::string> commonest_labels(const std::vector<std::vector<ScatterP
   }
   sizes.erase("");
   std::vector<std::string> labels;
+  labels.reserve(sizes.size());
   for (const auto& [label, size] : sizes) labels.push_back(label);
-  std::ranges::stable_sort(labels, std::greater(), [&](Text label) { return sizes[label]; });
+  std::ranges::sort(labels, std::greater(),
+                    [&](Text label) { return std::pair(sizes[label], label); });
   labels.resize(std::min(labels.size(), most));
   std::ranges::sort(labels, {}, [](Text label) { return std::pair(parse_integer(label), label); });
   return labels;
@@ -342,6 +345,7 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::p
     });
   }
   std::vector<LegendEntry> legend;
+  legend.reserve(labels.size() + 1);
   for (Text label : labels) legend.push_back({label, label_style(legend.size())});
   if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
   Canvas canvas = arrange_panels(frames);

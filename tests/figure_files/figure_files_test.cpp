@@ -142,7 +142,7 @@ TEST_CASE("names full of markup stay text") {
     for (const std::string& name : names) {
       INFO(figure, " ", name);
       CHECK(texts.contains(name));
-      CHECK_CONTAINS(printed, name);
+      CHECK(printed.find(name) != std::string::npos);
     }
   }
 }

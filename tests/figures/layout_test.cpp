@@ -47,7 +47,9 @@ TEST_CASE("text that XML cannot hold is replaced, and other scripts are kept") {
 TEST_CASE("an axis spans its values, with true ticks whose labels keep apart") {
   check_property(
       [] {
-        const double scale = std::pow(10, *rc::gen::resize(100, rc::gen::inRange(-12, 12)));
+        const double scale =
+            std::pow(10, *rc::gen::oneOf(rc::gen::resize(100, rc::gen::inRange(-12, 12)),
+                                         rc::gen::element(-320, -60, 80)));
         const double first = scale * *rc::gen::inRange(-1000, 1000);
         const double second =
             first + scale * *rc::gen::element(0.0, 1e-9, 0.3, 1.0, 17.0, 1e3, 1e7);

@@ -38,9 +38,10 @@ TEST_CASE("a plot that does not fit its experiment is refused with its line, bef
       {"{name: a, x: size, y: micro_f1, relative_to: {dim: 2}}", "task=node-classification"},
       {"{name: a, x: size, y: micro_f1, relative_to: {method: hope}}", "task=node-classification"},
       {"{name: a, kind: scatter, x: dim}", "unknown key 'x'"}};
+  const std::string start = study + "  - {name: first, x: dim, y: macro_f1}\n  - ";
   for (const auto& [plot, message] : mistakes) {
     const Folder folder;
-    folder.write("e.yaml", study + "  - {name: first, x: dim, y: macro_f1}\n  - " + plot);
+    folder.write("e.yaml", start + plot);
     const Output output = shell(folder, "nebench run e.yaml --out out");
     CHECK(output.status == 2);
     CHECK_CONTAINS(output.err, "e.yaml:7: " + message);
@@ -126,6 +127,7 @@ TEST_CASE("a bootstrapped interval is near the normal one, and pairs a reference
   const Estimate doubled = *bootstrap(values, {.reference = half});
   CHECK(doubled.interval->low == doctest::Approx(1));
   CHECK(doubled.interval->high == doctest::Approx(1));
+  CHECK(!bootstrap(std::vector{std::numeric_limits<double>::max()}, {}));
   CHECK(!bootstrap(std::vector{1.0}, {})->interval);
   CHECK(!bootstrap(values, {.reference = std::vector{0.0}}));
 }
