@@ -36,13 +36,15 @@ struct sigaction earlier_action;
 
 void explain_fault(int signal, siginfo_t* fault, void*) {
   const auto* address = static_cast<const unsigned char*>(fault->si_addr);
+  // On return the instruction faults again, and this time for good.
+  sigaction(signal, &earlier_action, nullptr);
   for (const auto& [addresses, message] : traps) {
     if (address < addresses.data() || address >= addresses.data() + addresses.size()) continue;
     std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    std::signal(signal,
+                SIG_DFL);  // A sanitizer's long report would push the message out of the log.
     break;
   }
-  // On return the instruction faults again, and this time for good.
-  sigaction(signal, &earlier_action, nullptr);
   if (fault->si_code <= 0) raise(signal);  // No instruction did: the signal was sent.
 }
 

@@ -87,7 +87,7 @@ Library::Library(const std::string& path) try {
   reject(descriptor_fault, error.what());
 } catch (const std::system_error& error) {
   // The linker's own words, without Boost's around them.
-  constexpr std::string_view opening = "dlerror: ";
+  constexpr std::string_view opening = "dlerror system message: ";
   std::string_view reason = error.what();
   if (const std::size_t start = reason.find(opening); start != std::string_view::npos)
     reason = reason.substr(0, reason.rfind(')')).substr(start + opening.size());

@@ -51,6 +51,7 @@ using Setting = std::vector<Value>;
 
 /// Throws InputError if the method has no such parameter, or the value does not suit it.
 Value make_value(const MethodInfo& method, const std::string& name, const std::string& text);
+/// Whether make_value accepts them.
 bool is_valid(const MethodInfo& method, const std::string& name, const std::string& text);
 /// The defaults, but for `assignments`.
 Setting make_setting(const MethodInfo& method, const Assignments& assignments);

@@ -1,7 +1,6 @@
 #include "plugin/worker.hpp"
 
 #include <optional>
-#include <set>
 #include <thread>
 
 #include <fmt/core.h>
@@ -43,22 +42,20 @@ class Worker::Connection {
   ~Connection() { shutdown(socket_.get(), SHUT_RDWR); }
 
   bool alive() const { return alive_; }
-  /// Returns whether the process has been asked to load any other.
-  bool note_library(const std::string& path) {
-    libraries_.insert(path);
-    return libraries_.size() > 1;
-  }
+  /// Whether the process has loaded or configured anything, and has fitted nothing.
+  bool only_set_up() const { return furthest_request_ && *furthest_request_ < Request::fit; }
   std::string log() { return process_ ? process_->log() : ""; }
   std::uint64_t peak_bytes() const { return process_ ? process_->peak_bytes() : 0; }
 
   template <class Result>
-  Result call(const Limits& limits, const std::function<void(double)>& on_progress,
-              const auto&... request) {
+  Result call(const Limits& limits, const std::function<void(double)>& on_progress, Request request,
+              const auto&... arguments) {
+    furthest_request_ = std::max(furthest_request_.value_or(request), request);
     Channel channel(socket_.get());
     try {
       if (process_) process_->set_memory_limit(limits.memory_bytes);
       set_time_limit(limits.seconds);
-      channel.send(request...);
+      channel.send(request, arguments...);
       auto reply = channel.receive<Reply>();
       for (; reply == Reply::progress; reply = channel.receive<Reply>()) {
         const auto fraction = channel.receive<double>();
@@ -86,7 +83,7 @@ class Worker::Connection {
   Descriptor socket_;
   std::optional<WorkerProcess> process_;
   std::jthread server_;
-  std::set<std::string> libraries_;
+  std::optional<Request> furthest_request_;
   bool alive_ = true;
 };
 
@@ -104,13 +101,13 @@ Result Worker::set_up(const std::string& library, double seconds, const auto&...
   limits.seconds = std::clamp(limits.seconds, least_set_up_seconds, seconds);
   static const std::uint64_t memory_at_hand = available_memory();
   if (limits.memory_bytes == Limits().memory_bytes) limits.memory_bytes = memory_at_hand;
-  const bool shared = connection().note_library(library);
+  const bool shared = connection().only_set_up();
   try {
     return connection_->call<Result>(limits, {}, request..., library);
   } catch (const NoResult& failure) {
     if (!shared || connection_->alive() || failure.status == Status::timeout) throw;
   }
-  // The process may have died of what another plugin did to it, or holds in it.
+  // The process may have died of what another method or setting did to it, or holds in it.
   return set_up<Result>(library, seconds, request...);
 }
 

@@ -92,6 +92,14 @@ TEST_CASE("printing and forking do no harm") {
   CHECK(worker.log().size() <= 4096);
 }
 
+TEST_CASE("a method is not blamed for a process that an earlier one used up") {
+  const MethodInfo method = test::method(fixture("misbehaving"));
+  const nb_summary data = summarise(test::cycle(5), {}, 1);
+  Worker worker;
+  worker.configure(method, make_setting(method, {{"how", "poison-configure"}}), data);
+  CHECK(worker.configure(method, make_setting(method, {}), data).node_width == 2);
+}
+
 TEST_CASE("a fit can be stopped") {
   std::stop_source source;
   source.request_stop();
