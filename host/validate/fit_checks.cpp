@@ -166,9 +166,8 @@ constexpr Check checks[] = {
      "", check_plan},
     {"output", "A fit succeeds, and writes every entry of its output with a finite number",
      "Output does not start at zero: write all rows and columns, also those beyond a matrix's "
-     "rank. "
-     "Look for a division by zero or a logarithm of it. If the method needs other parameters, give "
-     "them with -p.",
+     "rank. Look for a division by zero or a logarithm of it. If the method needs other "
+     "parameters, give them with -p.",
      "plan", [](const Examinee& examinee) { return judge_guard(examinee, ""); }},
     {"output-bounds", "It touches nothing beside its output",
      "Output has one row of exactly the planned width for each node, without padding. Check the "
@@ -184,20 +183,21 @@ constexpr Check checks[] = {
      "output", check_repeatable},
     {"second-fit", "A fit is not affected by an earlier one in its process",
      "Keep no state in static or global variables, a random generator included. Put it in the "
-     "model.",
+     "model, and let `release` free only that.",
      "repeatable", check_second_fit},
     {"cancellation", "It stops soon when told to",
      "About every tenth of a second, call monitor.progress and let its exception pass. In C, ask "
      "host->cancelled, and return NB_CANCELLED.",
      "output", check_cancellation},
     {"memory", "Its estimate of memory is about right",
-     "Set the plan's memory_bytes to the fit's peak beyond its input and output, from the "
-     "summary's "
-     "counts. The host decides by it how many fits run at once.",
+     "Set the plan's memory_bytes (in Python, the decorator's `memory`) to the fit's peak beyond "
+     "its input and output, from the summary's counts. The host decides by it how many fits run at "
+     "once.",
      "output", check_memory},
     {"tiny-graphs", "It handles or declines graphs with fewer nodes than it has dimensions",
      "Cap ranks, batches and samples by the number of nodes, and fill the remaining columns with "
-     "zeros. Or decline such graphs.",
+     "zeros. Or decline such graphs: throw Declined, return NB_DECLINED, or raise "
+     "nebench.NotApplicableError.",
      "output", check_samples<tiny_samples>},
     {"disconnected", "It handles or declines several components and isolated nodes",
      "Splits leave such graphs. Do not divide by a degree of 0 or draw a neighbour where there is "

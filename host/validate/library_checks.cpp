@@ -32,10 +32,12 @@ std::string judge_stage(const Examinee& examinee, std::string_view stage) try {
 bool cannot_be_helped(std::string_view symbol) {
   if (symbol.starts_with("__odr_asan")) return true;
   if (!symbol.starts_with("_Z")) return false;
-  // Past the marks of nesting, constness, guards, virtual tables and type information.
-  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of("_ZNKGVTIPRO")));
-  if (symbol.starts_with('S') && symbol.size() > 1 && std::islower(symbol[1]) == 0)
-    symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of("NZKP", 1)));
+  symbol.remove_prefix(2);
+  // Past the two letters of a virtual table, type information or a guard, and marks such as
+  // `const`.
+  if (symbol.size() > 2 && (symbol[0] == 'T' || symbol[0] == 'G')) symbol.remove_prefix(2);
+  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of("NZKPRO")));
+  // The namespaces, the placement forms of new and delete, and the types of functions.
   return std::ranges::any_of(std::array{"S", "9__gnu_cxx", "5boost", "nwmPv", "dlPvS_", "F"},
                              [&](const char* owner) { return symbol.starts_with(owner); });
 }
@@ -46,13 +48,14 @@ std::string check_exports(const Examinee& examinee) {
     return name == entry_point || cannot_be_helped(name);
   });
   if (strays.empty()) return "";
-  const std::size_t count = strays.size();
-  std::ranges::sort(strays, {},
-                    [](const std::string& name) { return std::pair(name.size(), name); });
-  strays.resize(std::min(count, symbols_shown));
   for (std::string& name : strays) {
     if (name.starts_with("_Z")) name = boost::core::demangle(name.c_str());
   }
+  std::ranges::sort(strays, {},
+                    [](const std::string& name) { return std::pair(name.size(), name); });
+  strays.erase(std::unique(strays.begin(), strays.end()), strays.end());
+  const std::size_t count = strays.size();
+  strays.resize(std::min(count, symbols_shown));
   fail("it exports {} besides {}: {}{}", counted(count, "symbol"), entry_point, join(strays),
        count > symbols_shown ? ", ..." : "");
 }
@@ -114,8 +117,7 @@ constexpr Check checks[] = {
      "linking", [](const Examinee& examinee) { return judge_stage(examinee, ""); }},
     {"abi", "It exports nebench_library, and its structs have this host's version and sizes",
      "Rebuild against this nebench's abi.h, and start each struct with NB_HEADER(type). In C++, "
-     "end "
-     "the file with NEBENCH_EXPORT(YourMethod).",
+     "end the file with NEBENCH_EXPORT(YourMethod).",
      "loading", [](const Examinee& examinee) { return judge_stage(examinee, abi_fault); }},
     {"exports", "It exports nothing else, which could collide with another plugin's symbols",
      "Build with nebench_add_plugin in CMake, or compile with -fvisibility=hidden. In C, make all "
@@ -123,8 +125,7 @@ constexpr Check checks[] = {
      "linking", check_exports},
     {"descriptor", "Names are well formed, and defaults and grids lie inside their ranges",
      "Correct the method's description: `about` and `declare` in C++, nb_method and nb_parameter "
-     "in "
-     "C.",
+     "in C.",
      "abi", check_descriptor}};
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "plugin/registry.hpp"
 #include "support/files.hpp"
+#include "validate/exports.hpp"
 #include "validate/validation.hpp"
 
 using namespace nebench;
@@ -31,7 +32,9 @@ std::string listing(const Validation& validation) {
 
 Validation validate_here(const std::string& plugin, const Assignments& parameters = {}) {
   // Freed memory that AddressSanitizer holds back would count against a method's estimate.
-  setenv("ASAN_OPTIONS", "quarantine_size_mb=0", 1);
+  static const std::string options =
+      environment_variable("ASAN_OPTIONS").value_or("") + ":quarantine_size_mb=0";
+  setenv("ASAN_OPTIONS", options.c_str(), 1);
   return validate({.plugin = plugin, .parameters = parameters, .jobs = available_cores()});
 }
 
@@ -42,7 +45,7 @@ struct Broken {
 };
 
 const Broken broken_libraries[] = {
-    {"apart/unresolved", "linking", "undefined symbol: defined_nowhere"},
+    {"apart/unresolved", "linking", "undefined symbol: defined_nowhere\n"},
     {"aborts-on-load", "loading", "no licence file"},
     {"from-the-future", "abi", "ABI version 99, and this nebench has version 1"},
     {"apart/short-struct", "abi", "nb_method has 80 bytes"},
@@ -64,10 +67,11 @@ const Broken flaws[] = {
     {"reads-past-input", "input", "outside the graph's offsets"},
     {"ignores-seed", "repeatable", "the node vectors differ"},
     {"keeps-state", "second-fit", "differ, by up to 1"},
+    {"crashes-in-release", "second-fit", "signal 6"},
     {"deaf", "cancellation", "returned its result"},
     {"fails-when-cancelled", "cancellation", "returned code 1"},
     {"underestimates", "memory", "grew by 1"},
-    {"overestimates", "memory", "expected 1.6 GiB"},
+    {"overestimates", "memory", "expected 3.0 GiB"},
     {"assumes-width-nodes", "tiny-graphs", "on one edge"},
     {"divides-by-degree", "disconnected", "3 of the 115 entries"},
     {"divides-by-out-degree", "sinks", "20 of the 105 entries"},
@@ -78,6 +82,7 @@ const Broken flaws[] = {
     {"constant-context", "context", "the same context vector"},
     {"copies-context", "context", "a copy"},
     {"depends-on-threads", "threads", "with 3 threads"},
+    {"takes-four-cores", "threads", "given one thread, it used 0.20 s of CPU time"},
     {"uses-unused", "unused-parameters", "with spare=1"},
     {"embeds-its-own-graph", "unseen-nodes", "never written"},
     {"scores-distances", "pair-scores", "score below random pairs"},
@@ -115,6 +120,12 @@ TEST_CASE("a plugin that breaks one rule fails that check alone") {
   CHECK(covered.size() == all_checks().size());
 }
 
+TEST_CASE("the templates that a C++ plugin cannot hide do not count as its exports") {
+  const std::string plugin = fixture("apart/unscripted");
+  CHECK(exported_symbols(plugin).size() > 10);
+  CHECK(validate({.plugin = plugin, .checks = {"exports"}}).count(Finding::passed) == 1);
+}
+
 TEST_CASE("a file that is no library fails, also when other checks are chosen") {
   const test::Folder folder;
   const std::string file = folder.write("text.so", "no library");
@@ -123,7 +134,8 @@ TEST_CASE("a file that is no library fails, also when other checks are chosen") 
 }
 
 TEST_CASE("every shipped method passes") {
-  // Short training, to keep this quick. The bridges have no method of their own to run.
+  // Short training, to keep this quick. The bridges need something to run, and have tests of their
+  // own.
   const Assignments brief{{"dim", "16"},   {"hidden", "16"}, {"rank", "16"},
                           {"epochs", "2"}, {"walks", "2"},   {"walk_length", "10"}};
   Registry registry;

@@ -55,6 +55,18 @@ TEST_CASE("a failure says how to fix it, and prints a command that replays it in
   CHECK(replayed(fixture("aborts-on-load")).status == 128 + 6);
 }
 
+TEST_CASE("a program behind the command bridge passes") {
+  const Folder folder;
+  folder.write("degree.awk", R"({ ++degree[$1]; ++degree[$2] }
+END { for (node = 0; node < nodes; ++node) print node, degree[node] + 0, 1 > output })");
+  const Output output = shell(folder,
+                              "nebench validate command --json -p command='awk -v "
+                              "nodes={nodes} -v output={output} -f degree.awk {input}'");
+  INFO(output.out, output.err);
+  CHECK(output.status == 0);
+  CHECK(output.number("passed") >= 17);
+}
+
 TEST_CASE("the checks can be listed and chosen, and mistakes are refused") {
   const Folder folder;
   CHECK_CONTAINS(shell(folder, "nebench validate --list").out, "\nrepeatable  ");
