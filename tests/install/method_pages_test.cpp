@@ -30,11 +30,12 @@ TEST_CASE("a stale table is made anew, and the text around it is kept") {
   const auto page = [](const std::string& table) {
     return "before\n<!-- method random -->\n" + table + "<!-- end -->\nafter\n";
   };
-  const std::string table = shell(folder, "nebench methods random --markdown").out;
-  CHECK_CONTAINS(table, "| dim | 128 | 1 to 65536 | 64, 128, 256 |  | Width of the node vectors |");
+  const Output table = shell(folder, "nebench methods random --markdown");
+  CHECK_CONTAINS(table.out,
+                 "| dim | 128 | 1 to 65536 | 64, 128, 256 |  | Width of the node vectors |");
   const std::string refresh = "'" SOURCE_DIR "/scripts/method-tables' page.md; cat page.md";
   folder.write("page.md", page("old\nlines\n"));
-  CHECK(shell(folder, refresh).out == page(table));
+  CHECK(shell(folder, refresh).out == page(table.out));
 
   for (const std::string broken :
        {"<!-- method random -->\nno end\n", "<!-- method nonesuch -->\n<!-- end -->\n"}) {
