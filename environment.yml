@@ -17,7 +17,7 @@ dependencies:
   - eigen 3.4.*
   - libboost-devel
   - libhwy
-  - spectralib
+  - spectralib >=1.0
   # The host
   - cereal
   - cli11
