@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cstdio>
 
 #include <CLI/App.hpp>
@@ -5,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/error.hpp"
+#include "base/system.hpp"
 #include "cli/command.hpp"
 
 namespace nebench::host {
@@ -91,6 +94,17 @@ int run_program(int argc, char** argv) {
   return bad_input;
 }
 
+/// On a busy machine, idle OpenMP threads that spin hold up those with work. libgomp reads its
+/// setting before main, so the commands that evaluate start over with a short spin.
+void restart_with_short_spin(char** argv) {
+  const std::string_view command = argv[1] == nullptr ? "" : argv[1];
+  if ((command != "run" && command != "score") || environment_variable("GOMP_SPINCOUNT") ||
+      environment_variable("OMP_WAIT_POLICY"))
+    return;
+  setenv("GOMP_SPINCOUNT", "10000", 1);
+  execv(fs::read_symlink("/proc/self/exe").c_str(), argv);
+}
+
 int complain(const char* message, ExitStatus status) {
   std::fprintf(stderr, "nebench: %s\n", message);
   return status;
@@ -102,6 +116,7 @@ int complain(const char* message, ExitStatus status) {
 int main(int argc, char** argv) {
   using namespace nebench::host;
   try {
+    restart_with_short_spin(argv);
     const int status = run_program(argc, argv);
     return std::fflush(stdout) == 0 ? status
                                     : complain("cannot write to standard output", bad_input);

@@ -182,6 +182,7 @@ class Server {
     delegated_ = false;
     questions_ = 0;
     next_progress_ = 0.01;
+    quiet_until_ = 0;
     graph_ = channel_.receive<Graph>();
     features_ = channel_.receive<Features>();
     const auto seed = channel_.receive<std::uint64_t>();
@@ -251,9 +252,14 @@ class Server {
 
   static void progress(const nb_host* host, double fraction) noexcept try {
     constexpr double step = 0.005;
+    constexpr double quiet_seconds = 0.05;
     Server& server = of(host);
     if (!(fraction >= server.next_progress_)) return;
     server.next_progress_ = fraction + step;
+    // Each report wakes the host, which would cost a tiny fit more than its own work.
+    const double now = server.age_.seconds();
+    if (now < server.quiet_until_) return;
+    server.quiet_until_ = now + quiet_seconds;
     server.reply(Reply::progress, std::min(fraction, 1.0));
   } catch (const cereal::Exception&) {
     request_cancellation();
@@ -288,6 +294,8 @@ class Server {
   Channel channel_;
   std::mutex mutex_;  ///< A method's threads may report at any time.
   std::atomic<double> next_progress_ = 0.01;
+  Stopwatch age_;
+  std::atomic<double> quiet_until_ = 0;
   nb_host host_{NB_HEADER(nb_host), this, log, progress, cancelled, report, resize, delegated};
   std::map<std::string, Library> libraries_;
 
