@@ -1,9 +1,15 @@
 #include "cli/report.hpp"
 
+#include <future>
+
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "figures/figures.hpp"
+#include "io/file.hpp"
 #include "report/csv_files.hpp"
+#include "report/page.hpp"
+#include "report/table_files.hpp"
 #include "report/text_report.hpp"
 
 namespace nebench::host {
@@ -26,12 +32,19 @@ class Report : public Command {
 
 ExitStatus report_results(Store& store, const fs::path& folder) {
   const Study study = store.study();
+  if (study.cells.empty()) refuse("no run has started in {} yet", folder.string());
   const Records records = store.results();
   const Analysis analysis(study, records);
-  write_csv_files(folder, analysis);
-  for (const std::string& problem : draw_figures(analysis, folder).problems)
-    fmt::print(stderr, "{}\n", problem);
-  fmt::print(stderr, "summary.csv, comparisons.csv and scores.csv are in {}\n\n", folder.string());
+  auto csv_files = std::async(std::launch::async, [&] { write_csv_files(folder, analysis); });
+  const Figures figures = draw_figures(analysis, folder);
+  const Page page = make_page(analysis, figures.drawn, figures.problems);
+  const std::vector<std::string> kept = write_tables(folder / "tables", page.tables);
+  write_file(folder / "report.html", [&](std::ostream& out) { out << page.html; });
+  csv_files.get();
+  for (const auto* problems : {&figures.problems, &kept}) {
+    for (const std::string& problem : *problems) fmt::print(stderr, "{}\n", problem);
+  }
+  fmt::print(stderr, "report.html, its tables and the CSV files are in {}\n\n", folder.string());
 
   const std::string failures = format_failures(list_failures(study, records));
   fmt::print("{}{}", format_report(analysis), failures);

@@ -5,7 +5,8 @@
 
 namespace nebench::host {
 
-/// Writes the tables into `folder`, and prints the leaderboards, verdicts and failures.
+/// Writes the page, the figures and the tables into `folder`, and prints the leaderboards, verdicts
+/// and failures.
 ExitStatus report_results(Store& store, const fs::path& folder);
 
 }  // namespace nebench::host

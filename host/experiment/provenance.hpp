@@ -6,7 +6,7 @@
 
 namespace nebench::host {
 
-/// Every option of the task, in the words that would set it.
+/// Every option of the task that has a value, in the words that would set it.
 Assignments details_of(const Task& task);
 Assignments details_of(const MethodEntry& method, const Digest& library);
 Assignments details_of(const DatasetSource& source, const DataDigests& digests);

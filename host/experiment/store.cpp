@@ -235,11 +235,21 @@ Records Store::results() {
     auto& [scaling, vectors, pair_feature, c] = score.candidate;
     std::optional<double> first;
     std::optional<double> second;
+    // Each evaluation's scores are gathered first, so that they take no more room than they need.
+    std::string current;
+    Scores scores;
+    const auto hand_over = [&] {
+      if (!scores.empty()) records.evaluations[current].scores = scores;
+      scores.clear();
+    };
     while (rows.next(key, scaling, vectors, pair_feature, c, score.metric, score.test,
                      score.validation, first, second, score.classifier)) {
       score.halves = first && second ? std::optional(std::array{*first, *second}) : std::nullopt;
-      records.evaluations[key].scores.push_back(score);
+      if (key != current) hand_over();
+      current = key;
+      scores.push_back(score);
     }
+    hand_over();
   });
   return records;
 }

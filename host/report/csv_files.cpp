@@ -20,7 +20,7 @@ const Texts summary_columns = split_list(
 const Texts comparison_columns = split_list(
     "task, evaluator, metric, method, baseline, dataset, datasets, mean_difference, ci_low, "
     "ci_high, p_t, p_holm, "
-    "p_wilcoxon, verdict");
+    "p_wilcoxon, verdict, other_fits_difference, p_other_fits");
 const Texts score_columns = split_list(
     "task, dataset, method, evaluator, setting, repeat, shuffle, trial, status, message, "
     "fit_seconds, peak_mb, "
@@ -99,7 +99,7 @@ void write_summary(CsvWriter csv, const Study& study, std::span<const Result> re
               result.failed_settings, Texts(5));
         continue;
       }
-      const auto& [name, score, best_on_test] = result.selection.metrics[index++];
+      const auto& [name, score, best_on_test, by_other_fits] = result.selection.metrics[index++];
       const double optimistic = mean(best_on_test);
       const FitRecord& fit = *result.fit;
       write(mean(score), standard_error(score),
@@ -126,8 +126,8 @@ void write_comparisons(CsvWriter csv, const Analysis& analysis, const SweptColum
                   row.mean_difference, cell_if(interval.has_value(), [&] { return interval->low; }),
                   cell_if(interval.has_value(), [&] { return interval->high; }),
                   cell_if(row.test.has_value(), [&] { return row.test->p; }), row.p_holm,
-                  row.p_wilcoxon, name_of(row.verdict),
-                  swept.values(board.task, row.dataset, contrast.method));
+                  row.p_wilcoxon, name_of(row.verdict), row.other_fits.mean_difference,
+                  row.other_fits.p, swept.values(board.task, row.dataset, contrast.method));
         };
         if (contrast.across) write(*contrast.across);
         std::ranges::for_each(contrast.on_each, write);
@@ -141,22 +141,22 @@ void write_scores(CsvWriter csv, const Study& study, const Records& records,
   csv.row(score_columns, swept.titles());
   for (const Cell& cell : study.cells) {
     const Outcome outcome = outcome_of(cell, records);
-    const Texts swept_values = swept.values(cell.task, cell.dataset, cell.method);
-    const auto write = [&](const auto&... rest) {
-      csv.row(study.tasks[cell.task].name, study.datasets[cell.dataset].name,
-              study.methods[cell.method].name, cell.evaluator, cell.setting, cell.repeat + 1,
-              cell.shuffle + 1, cell_if(cell.trial > 0, [&] { return cell.trial; }),
-              status_name(outcome.status), outcome.message, rest..., swept_values);
-    };
+    const auto swept_values = csv.format(swept.values(cell.task, cell.dataset, cell.method));
+    const auto trial =
+        csv.format(study.tasks[cell.task].name, study.datasets[cell.dataset].name,
+                   study.methods[cell.method].name, cell.evaluator, cell.setting, cell.repeat + 1,
+                   cell.shuffle + 1, cell_if(cell.trial > 0, [&] { return cell.trial; }),
+                   status_name(outcome.status), outcome.message);
     if (outcome.status != Status::ok) {
-      write(Texts(13));
+      csv.row(trial, Texts(13), swept_values);
       continue;
     }
+    const auto fit = csv.format(outcome.fit->seconds, outcome.fit->peak_megabytes(),
+                                outcome.evaluation->dropped_edges);
     for (const Score& score : outcome.evaluation->scores) {
       const auto& [scaling, vectors, pair_feature, c] = score.candidate;
-      write(outcome.fit->seconds, outcome.fit->peak_megabytes(), outcome.evaluation->dropped_edges,
-            scaling, vectors, pair_feature, c, score.classifier, score.metric, score.test,
-            score.validation, score.half(0), score.half(1));
+      csv.row(trial, fit, scaling, vectors, pair_feature, c, score.classifier, score.metric,
+              score.test, score.validation, score.half(0), score.half(1), swept_values);
     }
   }
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <iterator>
+#include <algorithm>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <type_traits>
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include "base/text.hpp"
 
@@ -17,6 +17,17 @@ namespace nebench::host {
 class CsvWriter {
  public:
   explicit CsvWriter(std::ostream& out) : out_(out) {}
+
+  /// Cells that are written out already, for many rows to share.
+  struct Formatted {
+    std::string text;
+  };
+
+  Formatted format(const auto&... cells) {
+    line_.clear();
+    (add(cells), ...);
+    return {line_};
+  }
 
   /// A vector adds one cell for each of its items.
   void row(const auto&... cells) {
@@ -31,8 +42,11 @@ class CsvWriter {
   void add(const T& value) {
     if constexpr (std::is_convertible_v<T, std::string_view>) {
       add_text(value);
+    } else if constexpr (std::is_same_v<T, Formatted>) {
+      line_ += value.text;
     } else if constexpr (std::is_arithmetic_v<T>) {
-      fmt::format_to(std::back_inserter(line_), "{},", value);
+      char digits[32];
+      line_.append(digits, fmt::format_to(digits, FMT_COMPILE("{},"), value));
     } else if constexpr (requires { value.has_value(); }) {
       value ? add(*value) : add_text("");
     } else {
@@ -41,11 +55,16 @@ class CsvWriter {
   }
 
   void add_text(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0 && !parse_number(text);
-    const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+    const auto is_among = [](char letter, auto... marks) { return ((letter == marks) || ...); };
+    const bool formula = !text.empty() && is_among(text.front(), '=', '+', '-', '@', '\t', '\r') &&
+                         !parse_number(text);
+    const bool quoted = std::ranges::any_of(
+        text, [&](char letter) { return is_among(letter, ',', ';', '\t', '"', '\r', '\n'); });
     if (quoted) line_ += '"';
     if (formula) line_ += '\'';
-    for (const char letter : text) line_.append(letter == '"' ? 2 : 1, letter);
+    for (std::size_t end = 0; (end = text.find('"')) != text.npos; text.remove_prefix(end + 1))
+      line_.append(text, 0, end + 1) += '"';
+    line_ += text;
     line_ += quoted ? "\"," : ",";
   }
 

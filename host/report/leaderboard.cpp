@@ -29,7 +29,7 @@ std::vector<Standing> make_rows(const Board& board, const std::string& metric) {
         std::ranges::lower_bound(board.datasets, result.dataset) - board.datasets.begin();
     row.entries[column].result = &result;
     if (!result.ok()) continue;
-    const auto& [name, scores, best_on_test] = *result.selection.find(metric);
+    const auto& [name, scores, best_on_test, by_other_fits] = *result.selection.find(metric);
     row.entries[column] = {&result, mean(scores), standard_error(scores),
                            mean(best_on_test) - mean(scores)};
     has_score[column] = true;

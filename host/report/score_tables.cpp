@@ -17,8 +17,9 @@ constexpr std::string_view marks = "▲ is better, ▼ worse and ≈ equivalent;
 
 ReportTable board_table(const Board& board, std::string_view name, std::string_view caption,
                         const Texts& header) {
-  ReportTable table{fmt::format("{}-{}", board.name, name),
-                    fmt::format("{}: {}", board.title, caption)};
+  ReportTable table{.name = fmt::format("{}-{}", board.name, name),
+                    .caption = std::string(caption),
+                    .topic = board.title};
   table.add_row(header);
   return table;
 }
@@ -62,7 +63,7 @@ ReportTable::Cell difference_cell(const Comparison& comparison) {
 ReportTable contrasts_table(const Study& study, const Board& board,
                             std::span<const Contrast> contrasts, const Texts& keys,
                             const auto& second_key) {
-  ReportTable table{.key_columns = keys.size()};
+  ReportTable table{.key_columns = keys.size(), .topic = board.title};
   table.add_row(header_of(study, board, keys));
   const bool with_mean = board.datasets.size() > 1;
   if (with_mean) table.rows[0].push_back({"mean"});
@@ -114,21 +115,24 @@ ReportTable leaderboard_table(const Study& study, const Board& board,
 ReportTable tests_table(const Study& study, const Board& board, const Leaderboard& leaderboard) {
   ReportTable table = board_table(
       board, file_name_of(leaderboard.metric) + "-tests",
-      fmt::format("{} minus that of {} across datasets, in points.", leaderboard.metric,
+      fmt::format("{} minus that of {} across datasets, in points. The p with other fits is Holm's "
+                  "when each repeat's parameters are chosen on the other repeats.",
+                  leaderboard.metric,
                   common_baseline(study, leaderboard.contrasts).value_or("the matching baseline")),
-      {"method", "datasets", "difference", "95% interval", "p (t-test)", "p (Holm)", "p (Wilcoxon)",
-       "verdict"});
+      {"method", "datasets", "difference", "95% interval", "p (t-test)", "p (Holm)",
+       "p (other fits)", "p (Wilcoxon)", "verdict"});
   for (const Contrast& contrast : leaderboard.contrasts) {
     if (!contrast.across) continue;
     const Comparison& across = *contrast.across;
     const auto& interval = across.test->interval_95;
-    table.add_row({study.methods[contrast.method].label(), std::to_string(across.datasets),
-                   format_points(across.mean_difference),
-                   interval ? fmt::format("{} to {}", format_points(interval->low),
-                                          format_points(interval->high))
-                            : nothing.text,
-                   format_p(across.test->p), format_p(*across.p_holm), format_p(*across.p_wilcoxon),
-                   std::string(name_of(across.verdict))});
+    table.add_row(
+        {study.methods[contrast.method].label(), std::to_string(across.datasets),
+         format_points(across.mean_difference),
+         interval
+             ? fmt::format("{} to {}", format_points(interval->low), format_points(interval->high))
+             : nothing.text,
+         format_p(across.test->p), format_p(*across.p_holm), format_p(*across.other_fits.p),
+         format_p(*across.p_wilcoxon), std::string(name_of(across.verdict))});
     table.rows.back().back().tone = difference_cell(across).tone;
   }
   return table;
@@ -141,8 +145,8 @@ ReportTable differences_table(const Study& study, const Board& board) {
       study, board, leaderboard.contrasts, baseline ? Texts{"method"} : Texts{"method", "baseline"},
       [&](const Contrast& contrast) { return study.methods[contrast.baseline].label(); });
   table.name = board.name + "-differences";
-  table.caption = fmt::format("{}: {} minus that of {}, in points. {}", board.title,
-                              leaderboard.metric, baseline.value_or("the baseline"), marks);
+  table.caption = fmt::format("{} minus that of {}, in points. {}", leaderboard.metric,
+                              baseline.value_or("the baseline"), marks);
   return table;
 }
 
@@ -150,7 +154,7 @@ ReportTable ranks_table(const Study& study, const Board& board) {
   const MeanRanks& ranking = *board.leaderboard().ranking;
   ReportTable table = board_table(
       board, "ranks",
-      fmt::format("mean ranks by {} on {}; 1 is the best. The critical difference is {:.2f}.",
+      fmt::format("Mean ranks by {} on {}; 1 is the best. The critical difference is {:.2f}.",
                   board.leaderboard().metric, counted(ranking.unrelated, "dataset"),
                   ranking.critical_difference),
       {"method", "mean rank", "behind the first"});
@@ -168,9 +172,9 @@ ReportTable drill_down_table(const Study& study, const Board& board, const Drill
                                       [](const Contrast& contrast) { return contrast.side; });
   table.name = drill_down.name;
   table.caption =
-      fmt::format("{}. {}: {} with {} minus that with {}, in points. {}", drill_down.title,
-                  board.title, board.leaderboard().metric,
-                  one_side ? drill_down.sides.front() : "each side", drill_down.reference, marks);
+      fmt::format("{}: {} with {} minus that with {}, in points. {}", drill_down.title,
+                  board.leaderboard().metric, one_side ? drill_down.sides.front() : "each side",
+                  drill_down.reference, marks);
   return table;
 }
 
@@ -178,7 +182,7 @@ ReportTable controls_table(const Study& study, const Board& board) {
   const Controls& controls = *board.controls;
   ReportTable table = board_table(
       board, "controls",
-      fmt::format("the percentage of each method's {}{} that the strongest control reaches too.",
+      fmt::format("The percentage of each method's {}{} that the strongest control reaches too.",
                   board.leaderboard().metric,
                   controls.floor > 0 ? fmt::format(" above {:g}", 100 * controls.floor) : ""),
       header_of(study, board));
@@ -223,7 +227,7 @@ ReportTable optimism_table(const Study& study, const Board& board) {
 ReportTable costs_table(const Study& study, const Board& board) {
   ReportTable table = board_table(
       board, "costs",
-      "what one fit of the chosen setting takes. Times are geometric means over the datasets.",
+      "What one fit of the chosen setting takes. Times are geometric means over the datasets.",
       {"method", "datasets", "mean " + board.leaderboard().metric, "time", "highest memory"});
   for (const Cost& cost : board.costs) {
     table.add_row({study.methods[cost.method].label(), std::to_string(cost.datasets),

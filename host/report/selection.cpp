@@ -1,7 +1,7 @@
 #include "report/selection.hpp"
 
 #include <algorithm>
-#include <limits>
+
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -10,8 +10,6 @@
 
 namespace nebench::host {
 namespace {
-
-constexpr double lowest = std::numeric_limits<double>::lowest();
 
 /// `position` is where it was found last, and is tried first: repeats list their scores alike.
 const Score& score_of(const Scores& scores, const Candidate& candidate, const std::string& metric,
@@ -28,7 +26,7 @@ const Score& score_of(const Scores& scores, const Candidate& candidate, const st
 /// cross-validation. Link prediction has two: on either half of the test pairs.
 std::size_t view_count(const Score& score) { return score.halves ? 2 : 1; }
 double to_choose_by(const Score& score, std::size_t view) {
-  return score.half(view).value_or(score.validation.value_or(lowest));
+  return score.half(view).value_or(score.validation.value_or(0));
 }
 double to_report(const Score& score, std::size_t view) {
   return score.half(1 - view).value_or(score.test);
@@ -53,7 +51,8 @@ const Selection::Metric* Selection::find(std::string_view metric) const {
 Contest::Contest(std::span<const SettingScores> settings, std::vector<std::string> metrics)
     : metrics_(std::move(metrics)),
       repeats_(settings.front().size()),
-      shuffles_(settings.front().front().size()) {
+      shuffles_(settings.front().front().size()),
+      views_(view_count(settings.front().front().front()->front())) {
   for (std::size_t setting = 0; setting < settings.size(); ++setting) {
     std::vector<std::size_t> positions(metrics_.size());
     for (const Score& first : *settings[setting].front().front()) {
@@ -78,6 +77,55 @@ double Contest::mean_test(std::size_t entrant, std::size_t first_round, std::siz
   return total / double(rounds);
 }
 
+std::size_t Contest::best_in_turn(std::span<const std::size_t> admitted, std::size_t turn) const {
+  return best_of(admitted, [&](std::size_t entrant) {
+    return to_choose_by(score(entrant, turn / views_, 0), turn % views_);
+  });
+}
+
+std::vector<std::size_t> Contest::choose(std::span<const std::size_t> admitted) const {
+  std::vector<std::size_t> choices(repeats_ * shuffles_ * views_);
+  for (std::size_t turn = 0; turn < choices.size(); ++turn)
+    choices[turn] = best_in_turn(admitted, turn);
+  return choices;
+}
+
+std::vector<std::size_t> Contest::choose_by_other_fits(
+    std::span<const std::size_t> admitted) const {
+  const auto setting_of = [&](std::size_t entrant) { return entrants_[entrant].setting; };
+  std::vector<std::size_t> choices(repeats_ * shuffles_ * views_);
+  std::vector<double> totals(entrants_.size());
+  for (std::size_t view = 0; view < views_; ++view) {
+    const auto merit = [&](std::size_t entrant, std::size_t first_round, std::size_t rounds) {
+      double total = 0;
+      for (std::size_t round = first_round; round < first_round + rounds; ++round)
+        total += to_choose_by(score(entrant, round, 0), view);
+      return total;
+    };
+    for (const std::size_t entrant : admitted)
+      totals[entrant] = merit(entrant, 0, repeats_ * shuffles_);
+    for (std::size_t first = 0; first < repeats_ * shuffles_; first += shuffles_) {
+      const std::size_t setting = setting_of(best_of(admitted, [&](std::size_t entrant) {
+        return totals[entrant] - merit(entrant, first, shuffles_);
+      }));
+      const auto its_own = std::ranges::equal_range(admitted, setting, {}, setting_of);
+      for (std::size_t round = first; round < first + shuffles_; ++round)
+        choices[round * views_ + view] = best_in_turn(its_own, round * views_ + view);
+    }
+  }
+  return choices;
+}
+
+std::vector<double> Contest::report(std::span<const std::size_t> choices,
+                                    std::size_t metric) const {
+  std::vector<double> means(repeats_);
+  for (std::size_t turn = 0; turn < choices.size(); ++turn)
+    means[turn / views_ / shuffles_] +=
+        to_report(score(choices[turn], turn / views_, metric), turn % views_);
+  for (double& mean : means) mean /= double(shuffles_ * views_);
+  return means;
+}
+
 std::optional<Selection> Contest::select(const std::function<bool(const Entrant&)>& admits) const {
   std::vector<std::size_t> admitted;
   for (std::size_t entrant = 0; entrant < entrants_.size(); ++entrant) {
@@ -85,30 +133,20 @@ std::optional<Selection> Contest::select(const std::function<bool(const Entrant&
   }
   if (admitted.empty()) return std::nullopt;
 
-  const std::size_t rounds = repeats_ * shuffles_;
-  const std::size_t views = view_count(score(admitted.front(), 0, 0));
-  std::vector<std::size_t> choices;  // By round, then view.
-  for (std::size_t turn = 0; turn < rounds * views; ++turn) {
-    choices.push_back(best_of(admitted, [&](std::size_t entrant) {
-      return to_choose_by(score(entrant, turn / views, 0), turn % views);
-    }));
-  }
-  const std::size_t best_on_test =
-      best_of(admitted, [&](std::size_t entrant) { return mean_test(entrant, 0, rounds, 0); });
+  const std::vector<std::size_t> choices = choose(admitted);
+  const std::vector<std::size_t> by_other_fits =
+      repeats_ > 1 ? choose_by_other_fits(admitted) : choices;
+  const std::size_t best_on_test = best_of(admitted, [&](std::size_t entrant) {
+    return mean_test(entrant, 0, repeats_ * shuffles_, 0);
+  });
 
   Selection selection;
-  const std::size_t turns = shuffles_ * views;  // Of one repeat.
   for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {
-    Selection::Metric& figures = selection.metrics.emplace_back();
-    figures.name = metrics_[metric];
-    for (std::size_t repeat = 0; repeat < repeats_; ++repeat) {
-      double total = 0;
-      for (std::size_t turn = repeat * turns; turn < (repeat + 1) * turns; ++turn)
-        total += to_report(score(choices[turn], turn / views, metric), turn % views);
-      figures.score.push_back(total / double(turns));
-      figures.best_on_test.push_back(
+    selection.metrics.push_back(
+        {metrics_[metric], report(choices, metric), {}, report(by_other_fits, metric)});
+    for (std::size_t repeat = 0; repeat < repeats_; ++repeat)
+      selection.metrics.back().best_on_test.push_back(
           mean_test(best_on_test, repeat * shuffles_, shuffles_, metric));
-    }
   }
 
   std::vector<std::size_t> setting_wins(entrants_.back().setting + 1);

@@ -25,6 +25,9 @@ struct Selection {
     std::vector<double> score;
     /// For each repeat, of the one candidate with the best mean on the test data.
     std::vector<double> best_on_test;
+    /// As `score`, but each repeat's setting is chosen on the other repeats. Among many settings
+    /// some fit is always lucky, and `score` rightly finds it; this figure gains nothing from that.
+    std::vector<double> by_other_fits;
   };
 
   std::vector<Metric> metrics;
@@ -58,10 +61,17 @@ class Contest {
   }
   double mean_test(std::size_t entrant, std::size_t first_round, std::size_t rounds,
                    std::size_t metric) const;
+  // Each gives an entrant for every turn, which is one view of one round.
+  std::vector<std::size_t> choose(std::span<const std::size_t> admitted) const;
+  std::vector<std::size_t> choose_by_other_fits(std::span<const std::size_t> admitted) const;
+  std::size_t best_in_turn(std::span<const std::size_t> admitted, std::size_t turn) const;
+  /// For each repeat.
+  std::vector<double> report(std::span<const std::size_t> choices, std::size_t metric) const;
 
   std::vector<std::string> metrics_;
   std::size_t repeats_ = 0;
   std::size_t shuffles_ = 0;
+  std::size_t views_ = 0;
   std::vector<Entrant> entrants_;
   std::vector<const Score*> scores_;
 };

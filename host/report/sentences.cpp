@@ -94,6 +94,12 @@ std::string format_evidence(const Comparison& comparison, bool corrected) {
   }
   text += ", " + state_p(corrected ? *comparison.p_holm : comparison.test->p);
   if (corrected && comparison.p_wilcoxon) text += ", Wilcoxon's " + state_p(*comparison.p_wilcoxon);
+  if (corrected && comparison.p_holm < significance && !comparison.holds_with_other_fits()) {
+    text += fmt::format(
+        "; but it may be the luck of many fits: with settings chosen on other repeats, {} points, "
+        "{}",
+        format_points(comparison.other_fits.mean_difference), state_p(*comparison.other_fits.p));
+  }
   return text;
 }
 
@@ -170,6 +176,23 @@ std::string describe_numbers(const Study& study) {
                                      : "Verdicts rest on best_on_test, without correction.");
 }
 
+std::string describe_verdicts(const Study& study) {
+  const std::string test =
+      study.corrected
+          ? fmt::format(
+                "a paired t-test gives p < {} after Holm's correction, also when each repeat's "
+                "parameters are chosen on the other repeats, and if across {} or more "
+                "datasets Wilcoxon's signed-rank test agrees",
+                significance, fewest_for_wilcoxon)
+          : fmt::format("a paired t-test gives p < {}, without correction", significance);
+  return fmt::format(
+      "A method counts as better or worse if {}; otherwise as equivalent if the 90% interval of "
+      "the "
+      "difference lies within {:g} point of zero; and otherwise as undecided, which confirms "
+      "nothing.",
+      test, 100 * equivalence_margin);
+}
+
 std::string describe_progress(const Analysis& analysis) {
   if (analysis.pending_trials == 0) return "";
   return fmt::format(
@@ -177,26 +200,31 @@ std::string describe_progress(const Analysis& analysis) {
       analysis.pending_trials, counted(analysis.trials, "trial"));
 }
 
-std::vector<std::string> summarise_verdicts(const Study& study, const Board& board) {
+std::vector<Conclusion> summarise_verdicts(const Study& study, const Board& board) {
   const Leaderboard& leaderboard = board.leaderboard();
-  if (leaderboard.rows.empty()) return {"not applicable: " + board.results.front().message};
+  if (leaderboard.rows.empty()) return {{"not applicable: " + board.results.front().message}};
 
-  std::map<std::pair<Verdict, std::string>, Texts> groups;
+  std::vector<std::pair<std::pair<Verdict, std::string>, Texts>> groups;
   Texts better_tuned;
   for (const Contrast& contrast : leaderboard.contrasts) {
     const std::string label = study.methods[contrast.method].label();
-    groups[predicate_of(study, contrast)].push_back(
-        fmt::format("{} ({})", label, format_points(contrast.mean_difference)));
-    if (beats_less_tuned(board, contrast)) better_tuned.push_back(label);
+    const auto predicate = predicate_of(study, contrast);
+    auto group = std::ranges::find(groups, predicate, &decltype(groups)::value_type::first);
+    if (group == groups.end()) group = groups.emplace(group, predicate, Texts());
+    group->second.push_back(fmt::format("{} ({})", label, format_points(contrast.mean_difference)));
+    if (predicate.first == Verdict::better && beats_less_tuned(board, contrast))
+      better_tuned.push_back(label);
   }
-  Texts sentences;
+  std::vector<Conclusion> sentences;
+  sentences.reserve(groups.size());
   for (const auto& [predicate, methods] : groups) {
-    sentences.push_back(fmt::format("{} {} {}.", format_list(methods),
-                                    methods.size() == 1 ? "is" : "are", predicate.second));
+    sentences.push_back({format_list(methods) + (methods.size() == 1 ? " is " : " are "),
+                         predicate.second + ".", predicate.first});
   }
+  std::ranges::stable_sort(sentences, {}, &Conclusion::verdict);
   if (!better_tuned.empty())
     sentences.push_back(
-        fmt::format("The baseline was tuned less than {}.", format_list(better_tuned)));
+        {fmt::format("The baseline was tuned less than {}.", format_list(better_tuned))});
 
   Texts unjudged;
   for (const Standing& row : leaderboard.rows) {
@@ -205,10 +233,10 @@ std::vector<std::string> summarise_verdicts(const Study& study, const Board& boa
   }
   if (!unjudged.empty()) {
     sentences.push_back(
-        fmt::format("There is no verdict on {}, for want of a dataset where both sides finished.",
-                    format_list(unjudged, "or")));
+        {fmt::format("There is no verdict on {}, for want of a dataset where both sides finished.",
+                     format_list(unjudged, "or"))});
   }
-  if (sentences.empty()) sentences.emplace_back("There is no method to compare with the baseline.");
+  if (sentences.empty()) sentences.push_back({"There is no method to compare with the baseline."});
   return sentences;
 }
 

@@ -9,11 +9,22 @@ namespace nebench::host {
 std::string describe_study(const Study& study);
 /// How to read the scores and the p-values.
 std::string describe_numbers(const Study& study);
+/// What each verdict means.
+std::string describe_verdicts(const Study& study);
 /// Empty once every trial has run.
 std::string describe_progress(const Analysis& analysis);
 
-/// A board's verdicts in a few sentences, with the methods that share one named together.
-std::vector<std::string> summarise_verdicts(const Study& study, const Board& board);
+/// A sentence on the methods that share a verdict, or else a remark.
+struct Conclusion {
+  std::string subject;    ///< "netmf (+2.1) and prone (+1.8) are ", or all of a remark.
+  std::string predicate;  ///< "better than deepwalk across 6 datasets."
+  Verdict verdict = Verdict::undecided;
+
+  std::string text() const { return subject + predicate; }
+};
+
+/// A board's verdicts in a few sentences.
+std::vector<Conclusion> summarise_verdicts(const Study& study, const Board& board);
 
 struct Judgement {
   std::string headline;  ///< "netmf against deepwalk: better across 6 datasets".

@@ -122,10 +122,10 @@ ReportTable datasets_table(const Analysis& analysis) {
 
 ReportTable chosen_table(const Study& study, const Board& board) {
   ReportTable table = text_table(
-      board.name + "-chosen",
-      board.title + ": the tuned parameters and the candidate that were chosen most often.",
+      board.name + "-chosen", "The tuned parameters and the candidate that were chosen most often.",
       {"method", "dataset", "parameters", "won", "candidate"});
   table.key_columns = 2;
+  table.topic = board.title;
   for (const Standing& row : board.leaderboard().rows) {
     for (const Entry& entry : row.entries) {
       if (!entry.score || entry.result->contest.entrants().size() < 2) continue;

@@ -96,6 +96,8 @@ Outcome outcome_of(const Cell& cell, const Records& records) {
   if (cell.status != Status::ok) return {cell.status, cell.reason};
   const auto evaluation = records.evaluations.find(cell.evaluation);
   if (evaluation == records.evaluations.end()) return {};
+  // Its scores were not read, since a run of another experiment began just then.
+  if (evaluation->second.status == Status::ok && evaluation->second.scores.empty()) return {};
   const auto fit = records.fits.find(cell.fit);
   return {evaluation->second.status, evaluation->second.message, &evaluation->second,
           fit == records.fits.end() ? nullptr : &fit->second};

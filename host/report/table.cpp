@@ -1,6 +1,8 @@
 #include "report/table.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 #include <span>
 
 namespace nebench::host {
@@ -24,22 +26,53 @@ void ReportTable::add_row(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) row.push_back({text});
 }
 
-std::vector<ReportTable> ReportTable::split(std::size_t columns, std::size_t length) const {
+std::vector<std::size_t> ReportTable::column_widths(const Fit& fit) const {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], fit.width_of(row[column]));
+  }
+  return widths;
+}
+
+std::vector<ReportTable> ReportTable::split(const Fit& fit) const {
+  const std::vector<std::size_t> widths = column_widths(fit);
+  const std::span<const std::size_t> all = widths;
+  const auto total = [](auto run) { return std::reduce(run.begin(), run.end()); };
+  // However long the keys are, they leave half of the room to the rest.
+  const std::size_t room = fit.width - std::min(total(all.first(key_columns)), fit.width / 2);
+  std::vector runs{all.subspan(key_columns)};
+  while (!is_text && runs.front().size() > 1 &&
+         std::ranges::any_of(runs, [&](auto run) { return total(run) > room; })) {
+    runs = even_runs(all.subspan(key_columns), runs.front().size() - 1);
+  }
+
   std::vector<ReportTable> parts;
-  const std::span<const Cell> header = rows.front();
-  for (const auto titles : even_runs(header.subspan(key_columns), columns)) {
-    for (const auto body : even_runs(std::span(rows).subspan(1), length)) {
-      ReportTable& part = parts.emplace_back(ReportTable{name, caption, {}, key_columns, is_text});
+  for (const auto run : runs) {
+    for (const auto body : even_runs(std::span(rows).subspan(1), fit.rows)) {
+      ReportTable& part =
+          parts.emplace_back(ReportTable{name, caption, {}, key_columns, is_text, topic});
       const auto add = [&](std::span<const Cell> row) {
         Row& cells = part.rows.emplace_back(row.begin(), row.begin() + key_columns);
-        std::ranges::copy(row.subspan(titles.begin() - header.begin(), titles.size()),
+        std::ranges::copy(row.subspan(run.begin() - all.begin(), run.size()),
                           std::back_inserter(cells));
       };
-      add(header);
+      add(rows.front());
       std::ranges::for_each(body, add);
     }
   }
   return parts;
+}
+
+std::size_t length_of(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+std::size_t longest_word(std::string_view text) {
+  std::size_t longest = 0;
+  for (const auto word : std::views::split(text, ' '))
+    longest = std::max(longest, length_of({word.begin(), word.end()}));
+  return longest;
 }
 
 std::string_view mark_of(ReportTable::Tone tone) {

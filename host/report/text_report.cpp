@@ -11,11 +11,12 @@
 namespace nebench::host {
 namespace {
 
-constexpr std::size_t columns_per_table = 7;
+constexpr ReportTable::Fit terminal{
+    100, [](const ReportTable::Cell& cell) { return length_of(plain_text(cell)) + 2; }};
 
 std::string format_parts(const ReportTable& table) {
   std::string text;
-  for (const ReportTable& part : table.split(columns_per_table)) {
+  for (const ReportTable& part : table.split(terminal)) {
     TextRows rows;
     for (const ReportTable::Row& row : part.rows)
       std::ranges::transform(row, std::back_inserter(rows.emplace_back()), plain_text);
@@ -35,8 +36,9 @@ std::string format_board(const Study& study, const Board& board) {
     text += fmt::format("\n  {}\n", judgement.headline);
     for (const std::string& detail : judgement.details) text += fmt::format("    {}\n", detail);
   }
-  if (judgements.size() != 1)
-    text += fmt::format("\n  {}\n", join(summarise_verdicts(study, board), "\n  "));
+  text += '\n';
+  for (const Conclusion& conclusion : summarise_verdicts(study, board))
+    text += fmt::format("  {}\n", conclusion.text());
   if (board.leaderboard().ranking) text += fmt::format("  {}\n", describe_ranking(study, board));
   return text;
 }

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 
+#include "report/table.hpp"
+
 namespace nebench::host {
-namespace {
-
-/// In code points of UTF-8.
-std::size_t length_of(const std::string& text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-}  // namespace
 
 std::string format_table(const TextRows& rows, std::size_t left_columns, std::string_view indent) {
   std::vector<std::size_t> widths;

@@ -10,8 +10,9 @@ Verdict verdict_of(const Comparison& comparison, bool corrected) {
   // The t-test alone errs on skewed differences.
   const bool ranks_agree =
       comparison.datasets < fewest_for_wilcoxon || comparison.p_wilcoxon < significance;
-  if (corrected ? comparison.p_holm < significance && ranks_agree
-                : comparison.test->p < significance) {
+  if (corrected
+          ? comparison.p_holm < significance && ranks_agree && comparison.holds_with_other_fits()
+          : comparison.test->p < significance) {
     return comparison.mean_difference > 0 ? Verdict::better : Verdict::worse;
   }
   const auto& interval = comparison.test->interval_90;
@@ -20,32 +21,62 @@ Verdict verdict_of(const Comparison& comparison, bool corrected) {
   return close ? Verdict::equivalent : Verdict::undecided;
 }
 
+/// Corrects those of `p_values` that there are.
+void correct_together(const std::vector<std::optional<double>*>& p_values) {
+  std::vector<double> present;
+  for (const std::optional<double>* p : p_values) {
+    if (*p) present.push_back(**p);
+  }
+  present = holm(present);
+  for (auto corrected = present.begin(); std::optional<double>* p : p_values) {
+    if (*p) *p = *corrected++;
+  }
+}
+
 void judge_together(const std::vector<Comparison*>& family, bool corrected) {
-  std::vector<double> p_values;
-  for (const Comparison* comparison : family) {
-    if (comparison->test) p_values.push_back(comparison->test->p);
+  std::vector<std::optional<double>*> own;
+  std::vector<std::optional<double>*> with_other_fits;
+  for (Comparison* comparison : family) {
+    own.push_back(&comparison->p_holm);
+    with_other_fits.push_back(&comparison->other_fits.p);
   }
-  p_values = holm(p_values);
-  for (auto p_holm = p_values.begin(); Comparison* comparison : family) {
-    if (comparison->test) comparison->p_holm = *p_holm++;
-    comparison->verdict = verdict_of(*comparison, corrected);
+  correct_together(own);
+  correct_together(with_other_fits);
+  for (Comparison* comparison : family) comparison->verdict = verdict_of(*comparison, corrected);
+}
+
+/// Its p-values are yet to be corrected.
+Comparison test(std::span<const double> gaps, std::span<const double> other_gaps, double overlap) {
+  Comparison comparison{.mean_difference = mean(gaps),
+                        .test = t_test(gaps, overlap),
+                        .other_fits = {mean(other_gaps)}};
+  if (comparison.test) {
+    comparison.p_holm = comparison.test->p;
+    comparison.other_fits.p = t_test(other_gaps, overlap)->p;
   }
+  return comparison;
+}
+
+std::vector<double> minus(std::vector<double> ours, std::span<const double> theirs) {
+  std::ranges::transform(ours, theirs, ours.begin(), std::minus());
+  return ours;
 }
 
 void compare_across(const Study& study, Contrast& contrast) {
   std::vector<std::size_t> datasets;
-  std::vector<double> differences;
+  std::vector<double> gaps;
+  std::vector<double> other_gaps;
   for (const Comparison& comparison : contrast.on_each) {
     datasets.push_back(*comparison.dataset);
-    differences.push_back(comparison.mean_difference);
+    gaps.push_back(comparison.mean_difference);
+    other_gaps.push_back(comparison.other_fits.mean_difference);
   }
-  const std::vector<double> means = mean_by_family(study, datasets, differences);
-  contrast.mean_difference = mean(means);
-  if (means.size() < fewest_datasets) return;
-  contrast.across = {.datasets = means.size(),
-                     .mean_difference = contrast.mean_difference,
-                     .test = t_test(means),
-                     .p_wilcoxon = wilcoxon_p(means)};
+  gaps = mean_by_family(study, datasets, gaps);
+  contrast.mean_difference = mean(gaps);
+  if (gaps.size() < fewest_datasets) return;
+  contrast.across = test(gaps, mean_by_family(study, datasets, other_gaps), 0);
+  contrast.across->datasets = gaps.size();
+  contrast.across->p_wilcoxon = wilcoxon_p(gaps);
 }
 
 }  // namespace
@@ -78,11 +109,11 @@ const std::vector<double>& judged_scores(const Study& study, const Selection::Me
 
 Comparison compare(const Study& study, const Result& result, const Selection::Metric& ours,
                    const Selection::Metric& theirs) {
-  std::vector<double> gaps = judged_scores(study, ours);
-  std::ranges::transform(gaps, judged_scores(study, theirs), gaps.begin(), std::minus());
-  return {.dataset = result.dataset,
-          .mean_difference = mean(gaps),
-          .test = t_test(gaps, study.corrected ? std::min(1.0, result.test_to_train) : 0)};
+  Comparison comparison = test(minus(judged_scores(study, ours), judged_scores(study, theirs)),
+                               minus(ours.by_other_fits, theirs.by_other_fits),
+                               study.corrected ? std::min(1.0, result.test_to_train) : 0);
+  comparison.dataset = result.dataset;
+  return comparison;
 }
 
 std::vector<double> mean_by_family(const Study& study, std::span<const std::size_t> datasets,

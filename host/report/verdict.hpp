@@ -26,6 +26,16 @@ struct Comparison {
   std::optional<double> p_holm;
   std::optional<double> p_wilcoxon;
   Verdict verdict = Verdict::undecided;
+
+  /// The same test on Selection::Metric::by_other_fits, which a corrected verdict must also pass.
+  struct {
+    double mean_difference = 0;
+    std::optional<double> p;  ///< Corrected as `p_holm` is.
+  } other_fits;
+
+  bool holds_with_other_fits() const {
+    return other_fits.p < significance && (other_fits.mean_difference > 0) == (mean_difference > 0);
+  }
 };
 
 /// A method against its baseline or, in a drill-down, one side of it against another.

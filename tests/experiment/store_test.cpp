@@ -13,15 +13,20 @@ TEST_CASE("the store gives back what it was given") {
   const test::Folder folder;
   const std::string hostile = "'); DROP TABLE scores; --";
   const Score score{{"unit", "node", "l2", 0.1}, "auroc", 1.0 / 3, std::nullopt, {{0.25, 0.75}}};
+  const std::vector<Assignments> plots{{{"x", "dim"}, {"y", "auroc"}}, {{"x", hostile}}};
   {
     Store store(folder / "out", Store::Access::write);
     store.set_study({.name = "old", .methods = {{"gone"}, {"too"}}});
     store.set_study({.name = hostile,
                      .seed = 7,
-                     .methods = {{hostile, {{"b", "2"}, {"a", "1"}}}},
-                     .cells = {{.fit = "f", .evaluation = "e"}}});
+                     .methods = {{.name = hostile,
+                                  .swept = {{"b", "2"}, {"a", "1"}},
+                                  .details = {{"content", "c"}}}},
+                     .cells = {{.fit = "f", .evaluation = "e"}},
+                     .plots = plots});
+    store.add({.datasets = {{"c", {.nodes = 34, .kind = {.directed = true}, .clustering = 0.5}}}});
     store.add({.evaluations = {{"e", {.status = Status::crashed, .scores = {score, score}}}}});
-    store.add({.fits = {{"f", {.seconds = 1.5, .numbers = {{"loss", 2}}}}},
+    store.add({.fits = {{"f", {.seconds = 1.5, .numbers = {{"loss", 2}}, .machine = "abacus"}}},
                .evaluations = {{"e", {.scores = {score}}}}});
     CHECK_REFUSED(Store(folder / "out", Store::Access::write), "another run is using");
   }
@@ -31,6 +36,14 @@ TEST_CASE("the store gives back what it was given") {
   CHECK(study.methods[0].label() == hostile + " b=2 a=1");
   const Records records = store.results();
   CHECK(records.fits.at("f").numbers.at("loss") == 2);
+  CHECK(records.fits.at("f").machine == "abacus");
+  CHECK(study.plots == plots);
+  const DatasetProperties* properties = records.properties_of(study.methods[0]);
+  REQUIRE(properties != nullptr);
+  CHECK(properties->nodes == 34);
+  CHECK(properties->kind.directed);
+  CHECK(properties->clustering == 0.5);
+  CHECK(!properties->homogeneity);
   const EvaluationRecord& record = records.evaluations.at("e");
   CHECK(record.status == Status::ok);
   CHECK(record.limits.memory_bytes == Limits().memory_bytes);

@@ -1,72 +1,14 @@
 #include "report/verdict.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
 
-#include <nebench/kit/random.hpp>
-
+#include "by_hand.hpp"
 #include "report/text_report.hpp"
-#include "support/files.hpp"
+#include "support/made_up.hpp"
 
-using namespace nebench;
-using namespace nebench::host;
+using namespace nebench::test;
 
 namespace {
-
-Scores link_scores(double first_half, double second_half) {
-  const double whole = (first_half + second_half) / 2;
-  return {{.metric = "auroc", .test = whole, .halves = {{first_half, second_half}}},
-          {.metric = "average_precision",
-           .test = 1 - whole,
-           .halves = {{1 - first_half, 1 - second_half}}}};
-}
-
-/// A study of link prediction whose method 0 is the baseline, made up one cell at a time.
-struct ByHand {
-  Study study{.baseline = "base",
-              .tasks = {{"link-prediction", {}, "link-prediction"}},
-              .methods = {{"base"}, {"new"}}};
-  Records records{.fits = {{"", {.node_width = 8}}}};
-
-  explicit ByHand(int datasets) {
-    for (int index = 0; index < datasets; ++index)
-      study.datasets.push_back({fmt::format("d{}", index), {}, std::to_string(index)});
-  }
-
-  EvaluationRecord& add(std::size_t dataset, std::size_t method, int setting, int repeat,
-                        Scores scores) {
-    const std::string key = std::to_string(study.cells.size());
-    study.cells.push_back({.dataset = dataset,
-                           .method = method,
-                           .evaluator = "dot",
-                           .setting = std::to_string(setting),
-                           .repeat = repeat,
-                           .evaluation = key});
-    return records.evaluations[key] = {
-               .train_size = 4, .test_size = 1, .scores = std::move(scores)};
-  }
-
-  /// Two repeats on each dataset, where the new method is ahead by about that dataset's gap.
-  void add_gaps(const std::vector<double>& gaps) {
-    for (std::size_t dataset = 0; dataset < gaps.size(); ++dataset) {
-      for (const int repeat : {0, 1}) {
-        const double score = 0.7 + gaps[dataset] + (repeat - 0.5) * 1e-3;
-        add(dataset, 0, 0, repeat, link_scores(0.7, 0.7));
-        add(dataset, 1, 0, repeat, link_scores(score, score));
-      }
-    }
-  }
-
-  /// The new method's on the first metric; any across datasets comes first.
-  std::vector<Comparison> comparisons() const {
-    const Analysis analysis(study, records);
-    const std::vector<Contrast>& contrasts = analysis.boards[0].leaderboard().contrasts;
-    if (contrasts.empty()) return {};
-    std::vector<Comparison> all = contrasts[0].on_each;
-    if (contrasts[0].across) all.insert(all.begin(), *contrasts[0].across);
-    return all;
-  }
-};
 
 Comparison first_comparison(const std::vector<double>& gaps) {
   ByHand made(int(gaps.size()));
@@ -154,23 +96,65 @@ TEST_CASE("a swept baseline is matched on the values that both sweep") {
 }
 
 TEST_CASE(
-    "between equal methods, a large grid seldom makes a winner, though it does by best_on_test") {
-  const auto false_winners = [](bool corrected) {
-    int winners = 0;
-    for (int seed = 0; seed < 200; ++seed) {
-      kit::Random random(seed);
-      ByHand made(6);
-      made.study.corrected = corrected;
-      for (std::size_t cell = 0; cell < 6 * 9 * 3; ++cell) {
-        const int setting = int(cell / 3 % 9);
-        const double first_half = 0.8 + 0.01 * random.normal();
-        made.add(cell / 27, setting == 0 ? 0 : 1, setting, int(cell % 3),
-                 link_scores(first_half, 0.8 + 0.01 * random.normal()));
+    "a lead that comes from picking each repeat's lucky fit is no win, and one from a better "
+    "setting is") {
+  const auto study_of = [](bool one_setting_is_best) {
+    ByHand made(1);
+    for (int repeat = 0; repeat < 5; ++repeat) made.add(0, 0, 0, repeat, link_scores(0.7, 0.7));
+    for (int setting = 0; setting < 5; ++setting) {
+      for (int repeat = 0; repeat < 5; ++repeat) {
+        const double score =
+            setting == (one_setting_is_best ? 3 : repeat) ? 0.74 + 1e-3 * repeat : 0.69;
+        made.add(0, 1, setting, repeat, link_scores(score, score));
       }
-      winners += made.comparisons().front().verdict == Verdict::better;
     }
-    return winners;
+    return made;
   };
-  CHECK(false_winners(true) <= 10);
-  CHECK(false_winners(false) > 100);
+  const ByHand lucky = study_of(false);
+  CHECK(lucky.comparisons().front().mean_difference == close_to(0.042));
+  CHECK(lucky.comparisons().front().other_fits.mean_difference == close_to(-0.01));
+  CHECK(lucky.comparisons().front().verdict == Verdict::undecided);
+  CHECK_CONTAINS(format_report(Analysis(lucky.study, lucky.records)), "the luck of many fits");
+  CHECK(study_of(true).comparisons().front().verdict == Verdict::better);
+}
+
+TEST_CASE("among equal methods a winner is rare however large a grid, though not by best_on_test") {
+  constexpr int studies = 200;
+  struct Found {
+    int across = 0;
+    int on_one = 0;
+    int losses = 0;
+  };
+  const auto simulate = [](MadeUpOptions options) {
+    std::map<bool, Found> found;  // By whether the verdicts are corrected.
+    options.spread = 0;
+    options.classifiers = 1;
+    options.directed = false;
+    for (options.seed = 1; options.seed <= studies; ++options.seed) {
+      MadeUp made(options);
+      std::erase_if(made.study.cells, [](const Cell& cell) { return cell.evaluator == "dot"; });
+      for (const bool corrected : {true, false}) {
+        made.study.corrected = corrected;
+        const Analysis analysis(made.study, made.records);
+        const Contrast& contrast = analysis.boards[0].leaderboard().contrasts.at(0);
+        found[corrected].across += contrast.across->verdict == Verdict::better;
+        found[corrected].losses += contrast.across->verdict == Verdict::worse;
+        found[corrected].on_one +=
+            std::ranges::count(contrast.on_each, Verdict::better, &Comparison::verdict) > 0;
+      }
+    }
+    return found;
+  };
+  for (const std::string& task : split_list("link-prediction, node-classification")) {
+    for (const int settings : {1, 24}) {
+      auto found =
+          simulate({.datasets = numbered("graph", 6), .tasks = {task}, .settings = settings});
+      INFO(task, " with ", settings, " settings");
+      CHECK(found[true].across <= studies / 20);
+      CHECK(found[true].on_one <= studies / 20);
+
+      CHECK(found[true].losses <= studies / 20);
+      if (settings > 1) CHECK(found[false].across > studies / 2);
+    }
+  }
 }

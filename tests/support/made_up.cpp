@@ -78,7 +78,7 @@ class Maker {
     std::vector<Candidate> all;
     for (const std::string& scaling : split_list("raw, unit")) {
       for (const std::string& vectors :
-           split_list(cell.dataset % 3 == 2 ? "node, node+context" : "node")) {
+           split_list(options_.directed && cell.dataset % 3 == 2 ? "node, node+context" : "node")) {
         if (!classified) all.push_back({scaling, vectors});
         for (const std::string& feature : split_list(classified ? "hadamard, l2, concat" : "")) {
           for (int index = 0; index < options_.classifiers; ++index)
@@ -136,6 +136,12 @@ std::vector<std::string> numbered(const std::string& name, int count) {
   return names;
 }
 
+std::vector<std::string> names_with_markup() {
+  return {"<b id=bold>x</b> &amp; <!--", "[a](b) *c* _d_ `e` | f",
+          R"(\input{x} $&#%^~ "q")",     "=1+2,\"3\"",
+          "(a) --b-- <<c>> !`",          "Gößę α-walk 图 😀"};
+}
+
 MadeUp::MadeUp(const MadeUpOptions& options)
     : study{.name = "made-up",
             .experiment_file = "made-up.yaml",
@@ -169,7 +175,7 @@ MadeUp::MadeUp(const MadeUpOptions& options)
     records.datasets[content] = {
         .nodes = std::uint64_t(nodes),
         .edges = std::uint64_t(edges),
-        .kind = {.directed = index % 3 == 2},
+        .kind = {.directed = options.directed && index % 3 == 2},
         .labels = 10,
         .density = edges / (nodes * (nodes - 1) / 2),
         .clustering = 0.3 + 0.2 * std::tanh(maker.effect("clustering", index)),

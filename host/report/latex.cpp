@@ -1,0 +1,163 @@
+#include "report/latex.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+#include <boost/locale/utf.hpp>
+
+#include "base/text.hpp"
+
+namespace nebench::host {
+namespace {
+
+namespace utf = boost::locale::utf;
+using Cell = ReportTable::Cell;
+
+/// A column with a longer cell wraps.
+constexpr std::size_t longest_line = 34;
+constexpr std::size_t most_lines = 40;
+
+/// Its arguments are a letter, and what stands in for that if pdfLaTeX has no definition of it.
+constexpr std::string_view letter_macro =
+    R"(\ProvideDocumentCommand\nebenchletter{mm}{\ifdefined\Umathchar#1\else
+  \ifcsname u8:\detokenize{#1}\endcsname{\fontencoding{T1}\selectfont#1}\else#2\fi\fi}
+)";
+
+/// Each of these means something to TeX, joins with a neighbour, or is missing from OT1.
+const std::map<char32_t, std::string_view> commands{{'\\', R"(\textbackslash{})"},
+                                                    {'{', R"(\{)"},
+                                                    {'}', R"(\})"},
+                                                    {'$', R"(\$)"},
+                                                    {'&', R"(\&)"},
+                                                    {'#', R"(\#)"},
+                                                    {'%', R"(\%)"},
+                                                    {'_', R"(\_)"},
+                                                    {'^', R"(\textasciicircum{})"},
+                                                    {'~', R"(\textasciitilde{})"},
+                                                    {'<', R"($<$)"},
+                                                    {'>', R"($>$)"},
+                                                    {'|', R"(\textbar{})"},
+                                                    {'"', R"(\texttt{\char34})"},
+                                                    {'`', R"(\textasciigrave{})"},
+                                                    {'[', "{[}"},
+                                                    {']', "{]}"},
+                                                    {'*', "{*}"},
+                                                    {U'±', R"($\pm$)"},
+                                                    {U'▲', R"($\uparrow$)"},
+                                                    {U'▼', R"($\downarrow$)"},
+                                                    {U'≈', R"($\approx$)"}};
+
+/// From α to ω. LaTeX has no command for omicron.
+const std::vector<std::string> greek = split_list(
+    "alpha, beta, gamma, delta, epsilon, zeta, eta, theta, iota, kappa, lambda, mu, nu, xi, "
+    "mathit{o}, "
+    "pi, rho, varsigma, sigma, tau, upsilon, phi, chi, psi, omega");
+
+std::string latex_text(std::string_view text) {
+  std::string escaped;
+  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
+    const char* const start = at;
+    const char32_t letter = utf::utf_traits<char>::decode(at, end);
+    const char next = at == end ? ' ' : *at;
+    const bool starts_word = start == text.data() || start[-1] == ' ';
+    if (const auto command = commands.find(letter); command != commands.end()) {
+      escaped += command->second;
+    } else if (letter == '-' && starts_word && next >= '0' && next <= '9') {
+      escaped += "$-$";
+    } else if (letter < ' ' || letter == 0x7f) {
+      escaped += ' ';
+    } else if (letter < 0x7f) {
+      escaped += *start;
+      if (next == *start && (next == '-' || next == ',' || next == '\'')) escaped += R"(\kern0pt )";
+    } else if (letter == utf::illegal || letter == utf::incomplete) {
+      escaped += '?';
+      at = start + 1;
+    } else if (letter >= U'α' && letter <= U'ω') {
+      escaped += fmt::format("$\\{}$", greek[letter - U'α']);
+    } else {
+      escaped += fmt::format("\\nebenchletter{{{}}}{{[U+{:04X}]}}", std::string_view(start, at),
+                             std::uint32_t{letter});
+    }
+  }
+  return escaped;
+}
+
+/// A word that is too long for a line may break every few letters.
+std::string cell_text(const Cell& cell) {
+  constexpr std::size_t letters_between_breaks = 8;
+  const std::string whole = plain_text({cell.text, "", cell.tone});
+  const bool breakable = longest_word(whole) > longest_line;
+  std::string text;
+  std::string piece;
+  for (const char byte : whole) {
+    if (breakable && length_of(piece) == letters_between_breaks && length_of({&byte, 1}) == 1)
+      text += latex_text(std::exchange(piece, "")) + R"(\allowbreak{})";
+    piece += byte;
+  }
+  text += latex_text(piece);
+  if (cell.tone == ReportTable::Tone::best) text = fmt::format(R"(\textbf{{{}}})", text);
+  return cell.error.empty() ? text : fmt::format(R"({}\,{{\scriptsize$\pm${}}})", text, cell.error);
+}
+
+std::string tabular(const ReportTable& table) {
+  std::string columns;
+  for (std::size_t column = 0; column < table.rows.front().size(); ++column) {
+    const bool wraps = std::ranges::any_of(table.rows, [&](const ReportTable::Row& row) {
+      return length_of(row[column].text) > longest_line;
+    });
+    columns += wraps ? R"(>{\raggedright\arraybackslash}p{20em})"
+               : table.is_text || column < table.key_columns ? "l"
+                                                             : "r";
+  }
+  std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\toprule\n", columns);
+  for (const ReportTable::Row& row : table.rows) {
+    std::vector<std::string> cells;
+    std::ranges::transform(row, std::back_inserter(cells), cell_text);
+    // A rule would take a parenthesis that follows it for an option.
+    text +=
+        fmt::format("{}{} \\\\\n", cells.front().starts_with('(') ? "{}" : "", join(cells, " & "));
+    if (&row == &table.rows.front()) text += "\\midrule\n";
+  }
+  return text + "\\bottomrule\n\\end{tabular}";
+}
+
+/// As many rows as fit on a page, if each were as high as the highest.
+std::size_t rows_per_page(const ReportTable& table) {
+  std::size_t longest = 0;
+  for (const ReportTable::Row& row : table.rows) {
+    for (const Cell& cell : row) longest = std::max(longest, length_of(cell.text));
+  }
+  return std::max<std::size_t>(1, most_lines / (1 + longest / longest_line));
+}
+
+}  // namespace
+
+std::string latex_table(const ReportTable& table) {
+  const auto width_of = [](const Cell& cell) {
+    return std::min(length_of(plain_text(cell)), longest_line) + 2;
+  };
+  const std::vector<ReportTable> parts = table.split({110, width_of, rows_per_page(table)});
+  std::string floats;
+  for (std::size_t number = 1; const ReportTable& part : parts) {
+    const bool alone = parts.size() == 1;
+    floats += fmt::format(
+        R"(\begin{{table}}[htbp]
+\centering
+\caption{{{}{}}}
+\label{{tab:{}{}}}
+\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{\small
+{}}}
+\end{{table}}
+)",
+        latex_text(part.full_caption()),
+        alone ? "" : fmt::format(" (Part {} of {}.)", number, parts.size()), part.name,
+        alone ? "" : fmt::format("-{}", number), tabular(part));
+    ++number;
+  }
+  const bool needs_macro = floats.find("\\nebenchletter") != std::string::npos;
+  return fmt::format("% Needs \\usepackage{{array, booktabs, graphicx}}\n{}{}",
+                     needs_macro ? letter_macro : "", floats);
+}
+
+}  // namespace nebench::host
