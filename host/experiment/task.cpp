@@ -104,7 +104,10 @@ std::vector<Option> options_of(TaskKind kind) {
       {"reciprocal_together", links,
        [](Task& task, Text value) { task.split.hold_out.reciprocal_together = to_boolean(value); }},
       {"reversed_negatives", links,
-       [](Task& task, Text value) { task.split.negatives.reversed = to_number(value, 0, 1000); }},
+       [](Task& task, Text value) {
+         task.split.negatives.reversed =
+             value == "all" ? std::nullopt : std::optional(to_number(value, 0, 1000));
+       }},
       {"pair_feature", links,
        [](Task& task, Text list) {
          task.evaluation.pair_features =

@@ -140,10 +140,11 @@ void add_labelled_pairs(LinkSplit& split, const Positives& edges, const Graph& g
     add_pairs(split.test, std::span(negatives).first(edges.test.size()), false);
     add_pairs(split.train, std::span(negatives).subspan(edges.test.size()), false);
   }
-  if (full.directed()) {
-    const std::size_t count = fraction_of(edges.test.size(), options.reversed);
-    add_pairs(split.test, reversed_negatives(split.graph, full, count, random), false);
-  }
+  if (!full.directed()) return;
+  const std::size_t count =
+      options.reversed ? fraction_of(edges.test.size(), *options.reversed) : full.edge_count();
+  add_pairs(split.test,
+            reversed_negatives(options.reversed ? split.graph : full, full, count, random), false);
 }
 
 }  // namespace
@@ -156,8 +157,9 @@ Digest HoldOutOptions::digest() const {
 
 Digest NegativeOptions::digest() const {
   const auto& [how, reversals, misses, ranked] = *this;
-  return Digest::of(how.has_value(), how.value_or(Negatives::uniform),
-                    how == Negatives::hard ? Digest::of(misses, ranked) : Digest::of(reversals));
+  return Digest::of(
+      how.has_value(), how.value_or(Negatives::uniform),
+      how == Negatives::hard ? Digest::of(misses, ranked) : Digest::of(reversals.value_or(-1)));
 }
 
 LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::uint64_t seed,

@@ -55,7 +55,8 @@ enum class Negatives { uniform, degree, hard };
 struct NegativeOptions {
   /// If unset, a split from files keeps its own, and any other gets uniform ones.
   std::optional<Negatives> kind;
-  double reversed = 0.1;            ///< Directed graphs: reversed training arcs, per test edge.
+  /// Directed graphs: reversed training arcs, per test edge. If unset, all arcs of either part.
+  std::optional<double> reversed = 0.1;
   std::size_t near_misses = 500;    ///< Hard negatives for each test edge.
   std::size_t ranked_edges = 5000;  ///< With hard negatives, at most so many edges are tested.
 

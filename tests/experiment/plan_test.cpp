@@ -146,8 +146,9 @@ TEST_CASE("a key changes with all that can change its result, and with nothing e
   std::set evaluations{base.second};
   for (const char* option :
        {"evaluators: dot", "c: 1", "scaling: unit", "pair_feature: l2", "context: true",
-        "cross_validate_c: true", "reversed_negatives: 0", "negatives: degree", "negatives: hard",
-        "negatives: hard, near_misses: 9", "negatives: hard, ranked_edges: 9"}) {
+        "cross_validate_c: true", "reversed_negatives: 0", "reversed_negatives: all",
+        "negatives: degree", "negatives: hard", "negatives: hard, near_misses: 9",
+        "negatives: hard, ranked_edges: 9"}) {
     const auto changed = keys("", links + ", " + option);
     CHECK(changed.first == base.first);
     CHECK(evaluations.insert(changed.second).second);

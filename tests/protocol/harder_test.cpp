@@ -160,6 +160,16 @@ TEST_CASE("a hub without enough non-neighbours has its negatives dropped and cou
         edges.size());
 }
 
+TEST_CASE("every one-way arc can be reversed") {
+  const Graph graph = test::random_graph(60, 0.2, 1, {.directed = true});
+  const auto negatives =
+      pairs_of(split_links(graph, {.negatives = {.reversed = {}}}, 1).test, false);
+  for (const Edge& arc : graph.edges()) {
+    CHECK(std::ranges::count(negatives, Pair(arc.target, arc.source)) ==
+          (graph.has_arc(arc.target, arc.source) ? 0 : 1));
+  }
+}
+
 TEST_CASE("nearness is resource allocation, and PageRank within its tolerance") {
   const Graph graph = test::random_graph(60, 0.1, 1);
   Nearness nearness(graph);
