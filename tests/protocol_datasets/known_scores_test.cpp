@@ -36,8 +36,10 @@ TEST_CASE("degree predicts BlogCatalog's links only against uniform negatives" *
 TEST_CASE("EigenPro gives eigenmaps on PPI the score of Gurukar et al." *
           doctest::skip(without_data())) {
   const Folder folder;
-  const Output output = shell(folder,
-                              "nebench embed eigenmaps ppi -o v.npy && nebench score v.npy ppi "
-                              "--evaluator eigenpro --repeats 2 -O scaling=unit --json");
+  // Theirs is the best of the widths 64, 128 and 256.
+  const Output output =
+      shell(folder,
+            "nebench embed eigenmaps ppi -p dim=256 -o v.npy && nebench score v.npy ppi "
+            "--evaluator eigenpro --repeats 2 -O scaling=unit --json");
   CHECK(std::abs(output.number("micro_f1") - 0.238) < 0.01);
 }
