@@ -55,7 +55,7 @@ Assignments details_of(const Task& task) {
       {"negatives", drawn || negatives.kind ? chosen(negatives.kind.value_or(Negatives::uniform),
                                                      "uniform, degree, hard")
                                             : ""},
-      {"reversed_negatives", text_of(negatives.reversed)},
+      {"reversed_negatives", negatives.reversed ? text_of(*negatives.reversed) : "all"},
       {"near_misses", text_of(negatives.near_misses)},
       {"ranked_edges", text_of(negatives.ranked_edges)},
       {"pair_feature", text_of(evaluation.pair_features)},

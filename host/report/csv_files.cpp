@@ -23,7 +23,7 @@ const Texts comparison_columns = split_list(
     "p_wilcoxon, verdict, other_fits_difference, p_other_fits");
 const Texts score_columns = split_list(
     "task, dataset, method, evaluator, setting, repeat, shuffle, trial, status, message, "
-    "fit_seconds, peak_mb, "
+    "fit_seconds, peak_mb, train_size, test_size, "
     "dropped_edges, scaling, vectors, pair_feature, classifier_c, classifier, metric, score, "
     "validation, first_half, second_half");
 
@@ -148,10 +148,11 @@ void write_scores(CsvWriter csv, const Study& study, const Records& records,
                    cell.shuffle + 1, cell_if(cell.trial > 0, [&] { return cell.trial; }),
                    status_name(outcome.status), outcome.message);
     if (outcome.status != Status::ok) {
-      csv.row(trial, Texts(13), swept_values);
+      csv.row(trial, Texts(15), swept_values);
       continue;
     }
     const auto fit = csv.format(outcome.fit->seconds, outcome.fit->peak_megabytes(),
+                                outcome.evaluation->train_size, outcome.evaluation->test_size,
                                 outcome.evaluation->dropped_edges);
     for (const Score& score : outcome.evaluation->scores) {
       const auto& [scaling, vectors, pair_feature, c] = score.candidate;

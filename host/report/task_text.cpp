@@ -163,6 +163,8 @@ class TaskText {
 
   std::string reversed_arcs() const {
     if (!any_directed_ || is("negatives", "hard") || option("negatives").empty()) return "";
+    if (is("reversed_negatives", "all"))
+      return "On directed graphs, the reversal of every one-way arc was a test negative too.";
     return is("reversed_negatives", "0") ? "No reversed arcs were added to them."
                                          : fmt::format(
                                                "On directed graphs, the test set had {} more "
