@@ -2,6 +2,7 @@
 #include <set>
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "plugin/registry.hpp"
 #include "support/files.hpp"
@@ -26,7 +27,8 @@ std::map<std::string, std::string> failures_of(const Validation& validation) {
 
 std::string listing(const Validation& validation) {
   std::string text;
-  for (const auto& [check, cause] : failures_of(validation)) text += check + ": " + cause + "\n";
+  for (const auto& [check, cause] : failures_of(validation))
+    text += fmt::format("{}: {}\n", check, cause);
   return text;
 }
 
