@@ -99,12 +99,12 @@ bool EmbeddingCache::reserve(const std::string& key, std::uint64_t bytes) {
 }
 
 void EmbeddingCache::release(const std::string& key) {
-  // A shared file system may not show the file yet, so a missing one keeps its room.
-  std::error_code missing;
-  const std::uint64_t size = fs::file_size(path_of(key), missing);
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(key);
   if (found == entries_.end() || found->second.turn) return;
+  // A shared file system may not show the file yet, so a missing one keeps its room.
+  std::error_code missing;
+  const std::uint64_t size = fs::file_size(path_of(key), missing);
   const std::uint64_t bytes = missing ? found->second.bytes : size;
   forget(key);
   entries_[key] = {bytes, oldest_first_.insert(oldest_first_.end(), key)};

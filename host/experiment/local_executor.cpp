@@ -8,6 +8,12 @@
 namespace nebench::host {
 namespace {
 
+/// A trial this brief spends much of its time waiting for processes to start and end.
+constexpr double brief_seconds = 0.02;
+
+/// Brief trials overlap by this many, to fill those waits, if the run has every core anyway.
+int spare_jobs(int jobs) { return jobs == available_cores() ? jobs / 2 : 0; }
+
 /// Hands out trials in order, as cores and memory allow, and collects their results.
 class Queue {
  public:
@@ -77,20 +83,32 @@ class Queue {
     double fraction = 0;
   };
 
+  bool is_brief(const Trial& trial) const {
+    const auto is_timed = [&](const Evaluation& evaluation) {
+      return context_.experiment.tasks[evaluation.task].task.kind == TaskKind::fit;
+    };
+    return forecast_.has_timed(trial) && forecast_.seconds(trial) < brief_seconds &&
+           std::ranges::none_of(trial.evaluations, is_timed);
+  }
+
   bool has_room_for(const Trial& trial) const {
     const auto& methods = context_.experiment.methods;
     int cores = methods[trial.method].threads;
     std::uint64_t memory = expected_memory(trial);
+    bool all_brief = is_brief(trial);
     for (const auto& [other, state] : running_) {
+      all_brief = all_brief && is_brief(*other) && state.stopwatch.seconds() < brief_seconds;
       cores += methods[other->method].threads;
       memory += expected_memory(*other);
     }
-    return running_.empty() || (cores <= context_.jobs && memory <= memory_bytes_);
+    const int jobs = context_.jobs + (all_brief ? spare_jobs_ : 0);
+    return running_.empty() || (cores <= jobs && memory <= memory_bytes_);
   }
 
   std::span<const Trial> trials_;
   const ExecutorContext& context_;
   const std::size_t cores_ = std::min(context_.jobs, available_cores());
+  const int spare_jobs_ = spare_jobs(context_.jobs);
   const std::uint64_t memory_bytes_ = available_memory();
 
   std::mutex mutex_;
@@ -137,7 +155,8 @@ void run_locally(std::vector<Trial> trials, Inputs& inputs, const TrialGuard& gu
       queue.abort(std::current_exception());
     }
   };
-  std::vector<std::jthread> threads(std::min<std::size_t>(context.jobs, trials.size()));
+  std::vector<std::jthread> threads(
+      std::min<std::size_t>(context.jobs + spare_jobs(context.jobs), trials.size()));
   for (std::jthread& thread : threads) thread = std::jthread(work);
 
   try {

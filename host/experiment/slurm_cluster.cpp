@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <fstream>
 #include <limits>
 #include <sstream>
 
@@ -135,6 +134,18 @@ bool queue_is_full(const std::string& text) {
 
 }  // namespace
 
+bool ArraySize::learn(Submission answer, std::size_t size) {
+  if (answer == Submission::unknown) return false;
+  if (answer == Submission::too_large) most_ = size / 2;
+  next_ = std::clamp<std::size_t>(answer == Submission::accepted ? 2 * next_ : size / 2, 1, most_);
+  return answer == Submission::accepted || size > 1;
+}
+
+std::string TaskState::describe_end() const {
+  if (!ended()) return "Slurm has no record of how the task ended";
+  return fmt::format("job {} ended as {}{}", id, state, node.empty() ? "" : " on " + node);
+}
+
 bool TaskState::ended() const {
   const Words ends{"BOOT_FAIL", "CANCELLED",     "COMPLETED", "DEADLINE", "FAILED",
                    "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"};
@@ -143,13 +154,16 @@ bool TaskState::ended() const {
 
 Ceiling Cluster::ceiling() const {
   Words command{"sinfo", "--noheader", "--exact", "--format=%P|%m|%l"};
-  const bool named = !options_.partition.empty();
-  if (named) command.push_back("--partition=" + options_.partition);
+  const std::string partition = options_.partition.empty()
+                                    ? environment_variable("SBATCH_PARTITION").value_or("")
+                                    : options_.partition;
+  const bool named = !partition.empty();
+  if (named) command.push_back("--partition=" + partition);
   const Answer answer = ask(command);
   if (!answer.succeeded) refuse("Slurm does not answer: {}", trim(answer.text));
 
   std::vector<Words> rows = rows_of(answer.text, 3);
-  if (rows.empty() && named) refuse("Slurm has no partition {}", quote(options_.partition));
+  if (rows.empty() && named) refuse("Slurm has no partition {}", quote(partition));
   const auto is_default = [](const Words& row) { return row[0].ends_with('*'); };
   if (!named && std::ranges::any_of(rows, is_default)) std::erase_if(rows, std::not_fn(is_default));
 

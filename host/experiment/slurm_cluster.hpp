@@ -41,6 +41,20 @@ enum class Submission {
   unknown,     ///< No answer came, so the array may or may not be queued.
 };
 
+/// Slurm tells its limits only by refusing, so arrays halve when it does, and double when not.
+class ArraySize {
+ public:
+  explicit ArraySize(std::size_t most) : most_(most), next_(most) {}
+
+  std::size_t next() const { return next_; }
+  /// Returns whether another array is worth trying at once.
+  bool learn(Submission answer, std::size_t size);
+
+ private:
+  std::size_t most_;
+  std::size_t next_;
+};
+
 struct TaskState {
   std::string id;     ///< For scancel.
   std::string state;  ///< Such as PENDING or NODE_FAIL.
@@ -48,6 +62,12 @@ struct TaskState {
   std::string node;
 
   bool ended() const;
+  /// Slurm ended it for no reason of its own making.
+  bool evicted() const {
+    return state == "CANCELLED" || state == "PREEMPTED" || state == "NODE_FAIL";
+  }
+  /// For a message about a task that is gone.
+  std::string describe_end() const;
 };
 
 /// By NAME_INDEX.

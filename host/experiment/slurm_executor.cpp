@@ -9,15 +9,14 @@
 
 #include "base/error.hpp"
 #include "experiment/slurm_packer.hpp"
-#include "io/file.hpp"
 
 namespace nebench::host {
 namespace {
 
 using Kind = TaskReply::Kind;
+using Places = std::map<std::size_t, std::size_t>;  // From a trial to its place in a pack.
 
 constexpr std::chrono::milliseconds nap{100};
-constexpr std::size_t log_bytes = 2000;
 
 std::string new_array_name() {
   std::random_device random;
@@ -27,7 +26,7 @@ std::string new_array_name() {
 /// A pack that Slurm has, or may have.
 struct Submitted {
   Pack pack;
-  std::map<std::size_t, std::size_t> owed;  ///< The trials without a reply, and their places.
+  Places owed;  ///< The trials without a reply.
   bool inherited = false;
   bool started = false;
   std::string trouble;
@@ -71,6 +70,7 @@ class Coordinator {
       }
       context_.on_progress(progress_);
     }
+    if (context_.interrupted()) context_.on_notice("cancelling the jobs");
     const bool cancelled = cancel_all();
     read_replies();
     if (!cancelled) return context_.on_notice("Slurm does not answer, so jobs may still be queued");
@@ -110,11 +110,10 @@ class Coordinator {
   }
 
   /// Stops following a task. The trials that it still owes wait for another.
-  void close(std::string name) {
+  void close(const std::string& name) {
     const auto task = tasks_.extract(name);
     for (const auto& [trial, place] : task.mapped().owed | std::views::reverse) settle(trial);
-    fs::remove(folder_ / name);
-    fs::remove(folder_ / (name + ".log"));
+    remove_pack(folder_ / name);
   }
 
   /// The trial no longer has a task.
@@ -161,7 +160,14 @@ class Coordinator {
     const std::size_t trial = known->second;
     if (reply.kind == Kind::needs_memory) packer_.raise_memory(trial, task.pack.resources);
     if (reply.kind == Kind::finished) count_in(trial, reply.records, reply.seconds);
-    if (task.owed.erase(trial) > 0) settle(trial);
+    if (!task.owed.contains(trial)) return;
+    const std::size_t place = task.owed[trial];
+    const Places freed = reply.kind == Kind::hands_back ? task.owed : Places{{trial, place}};
+    for (const auto& [other, at] : freed | std::views::reverse) {
+      if (at < place) continue;
+      task.owed.erase(other);
+      settle(other);
+    }
   }
 
   /// Marks the trial as done, if these records are all that it lacks.
@@ -223,47 +229,41 @@ class Coordinator {
     return true;
   }
 
-  /// Of a task that has ended. One that Slurm ended has surely left work undone, so that goes on
-  /// at once.
+  /// Of a task that has ended. One that was evicted has surely left work, which goes on at once.
   bool may_still_reply(const Submitted& task) const {
-    const std::string& state = task.last_seen.state;
-    const bool cut_short = state == "CANCELLED" || state == "PREEMPTED" || state == "NODE_FAIL";
-    return !task.owed.empty() && task.trouble.empty() && !cut_short &&
+    return !task.owed.empty() && task.trouble.empty() && !task.last_seen.evicted() &&
            task.since_end->seconds() < options_.file_delay;
   }
 
   /// Only the trial that was under way is blamed. It then runs alone, and costs no other.
-  void account_for_loss(const std::string& name, Submitted& task) {
+  void account_for_loss(const std::string& name, const Submitted& task) {
     const TaskState& end = task.last_seen;
-    if (end.state == "COMPLETED" && task.started) return;  // It left the rest to others.
-    const std::size_t trial = std::ranges::min_element(task.owed, {}, [](const auto& owed) {
-                                return owed.second;
-                              })->first;
+    const auto place = [](const auto& owed) { return owed.second; };
+    const std::size_t trial = std::ranges::min_element(task.owed, {}, place)->first;
     if (trials_[trial].evaluations.empty()) return;
-    const std::string cause = !end.ended() ? "Slurm has no record of how the task ended"
-                                           : fmt::format("job {} ended as {}{}", end.id, end.state,
-                                                         end.node.empty() ? "" : " on " + end.node);
-    const bool began = task.started || (task.inherited && end.ended());
-    const bool out_of_memory = end.state == "OUT_OF_MEMORY";
-    const bool out_of_time = end.state == "TIMEOUT";
-    if (out_of_memory && packer_.raise_memory(trial, task.pack.resources)) return;
-    if (out_of_time) packer_.raise_time(trial, task.pack.resources);
-    if (!began || !task.trouble.empty()) return count_false_start(trial, cause, name, task);
 
-    const bool hopeless =
-        task.pack.trials.size() == 1 &&
-        (out_of_memory || (out_of_time && !packer_.raise_time(trial, task.pack.resources)));
+    const std::string said = task.trouble.empty() ? read_log(folder_ / name) : task.trouble;
+    const Status status = end.state == "OUT_OF_MEMORY" || tells_of_memory(said)
+                              ? Status::out_of_memory
+                          : end.state == "TIMEOUT" ? Status::timeout
+                                                   : Status::crashed;
+    if (status == Status::out_of_memory && packer_.raise_memory(trial, task.pack.resources)) return;
+    const bool at_ceiling = status == Status::timeout
+                                ? !packer_.raise_time(trial, task.pack.resources)
+                                : status == Status::out_of_memory;
+    if (!task.started || !task.trouble.empty()) {
+      if (!task.inherited) count_false_start(trial, name, end, said);
+      return;
+    }
+
     const int losses = ++packer_.losses(trial);
-    if (losses <= options_.retries && !hopeless)
-      return context_.on_notice(fmt::format("{}; its trials run again", cause));
-
+    if (losses <= options_.retries && !(at_ceiling && task.pack.trials.size() == 1))
+      return context_.on_notice(end.describe_end() + "; its trials run again");
     const EvaluationRecord record{
-        .status = out_of_memory ? Status::out_of_memory
-                  : out_of_time ? Status::timeout
-                                : Status::crashed,
-        .message =
-            fmt::format("lost with its task {}; at last, {}", counted(losses, "time"), cause),
-        .log = log_of(name),
+        .status = status,
+        .message = fmt::format("lost with its task {}; at last, {}", counted(losses, "time"),
+                               end.describe_end()),
+        .log = said,
         .limits = context_.experiment.methods[trials_[trial].method].limits};
     Records records;
     for (const Evaluation& each : trials_[trial].evaluations)
@@ -274,50 +274,27 @@ class Coordinator {
 
   /// A task that cannot get to work says nothing of its trials, so none is recorded as failed.
   /// The run stops if that goes on while nothing else finishes.
-  void count_false_start(std::size_t trial, const std::string& cause, const std::string& name,
-                         const Submitted& task) {
-    if (task.inherited) return;
+  void count_false_start(std::size_t trial, const std::string& name, const TaskState& end,
+                         const std::string& said) {
     auto& [count, done_then] = false_starts_[trial];
     if (std::exchange(done_then, progress_.done) != progress_.done) count = 0;
-    const std::string said = task.trouble.empty() ? log_of(name) : task.trouble;
-    const std::string message =
-        fmt::format("a task could not work ({}){}{}", cause, said.empty() ? "" : ": ", said);
+    const std::string message = fmt::format("a task could not work ({}){}{}", end.describe_end(),
+                                            said.empty() ? "" : ": ", said);
     if (++count <= options_.retries) return context_.on_notice(message);
     close(name);
-    throw std::runtime_error(
-        message +
-        (said.empty() ? "\nThe nodes must see the result folder under the same path." : ""));
+    const bool silent = said.empty() && end.state == "FAILED";
+    throw std::runtime_error(message + (silent ? ". Do the nodes see the result folder?" : ""));
   }
 
-  std::string log_of(const std::string& name) const {
-    const fs::path file = folder_ / (name + ".log");
-    const std::string log = fs::exists(file) ? read_raw(file) : "";
-    return std::string(trim(log.substr(log.size() - std::min(log.size(), log_bytes))));
-  }
-
-  /// Slurm tells its limits only by refusing, so arrays halve when it does, and double when not.
   void submit() {
     const std::size_t most = context_.jobs;
     while (tasks_.size() < most && !context_.interrupted()) {
-      std::vector<Pack> packs =
-          packer_.take(std::min({room_, largest_array_, most - tasks_.size()}));
+      std::vector<Pack> packs = packer_.take(std::min(array_size_.next(), most - tasks_.size()));
       const std::size_t size = packs.size();
       if (size == 0) return;
-      switch (submit_array(std::move(packs))) {
-        case Submission::accepted:
-          room_ = std::min(2 * room_, most);
-          break;
-        case Submission::too_large:
-          largest_array_ = size / 2;
-          break;
-        case Submission::queue_full:
-          room_ = std::max<std::size_t>(1, size / 2);
-          if (size > 1) break;
-          progress_.detail += ", and Slurm takes no more";
-          return;
-        case Submission::unknown:
-          return;
-      }
+      if (array_size_.learn(submit_array(std::move(packs)), size)) continue;
+      progress_.detail += ", and Slurm takes no more";
+      return;
     }
   }
 
@@ -370,8 +347,7 @@ class Coordinator {
   std::unordered_map<std::string, std::size_t> index_of_;
   std::vector<FalseStarts> false_starts_;
   std::map<std::string, Submitted> tasks_;
-  std::size_t largest_array_ = context_.jobs;
-  std::size_t room_ = context_.jobs;
+  ArraySize array_size_{std::size_t(context_.jobs)};
   Progress progress_;
 };
 
@@ -383,6 +359,7 @@ void run_on_slurm(std::vector<Trial> trials, const Ceiling& ceiling, const fs::p
   Coordinator(std::move(trials), ceiling, folder, context).run();
   if (context.interrupted()) context.leave(nullptr);
 } catch (const std::exception& error) {
+  context.on_notice("any jobs in the queue go on, for the next run to take over");
   context.leave(&error);
 }
 

@@ -42,6 +42,8 @@ void serialize(auto& archive, Records& records) { archive(records.fits, records.
 
 namespace {
 
+fs::path log_of(fs::path pack_file) { return pack_file += ".log"; }
+
 std::string checksum(std::string_view bytes) { return Digest::of(NEBENCH_VERSION, bytes).hex(); }
 
 void write_value(const fs::path& file, const auto& value) {
@@ -68,5 +70,20 @@ void write_pack(const fs::path& file, const Pack& pack) { write_value(file, pack
 void write_reply(const fs::path& file, const TaskReply& reply) { write_value(file, reply); }
 std::optional<Pack> read_pack(const fs::path& file) { return read_value<Pack>(file); }
 std::optional<TaskReply> read_reply(const fs::path& file) { return read_value<TaskReply>(file); }
+
+std::string read_log(const fs::path& pack_file) {
+  constexpr std::size_t last_bytes = 2000;
+  const std::string log = fs::exists(log_of(pack_file)) ? read_raw(log_of(pack_file)) : "";
+  return std::string(trim(log.substr(log.size() - std::min(log.size(), last_bytes))));
+}
+
+void remove_pack(const fs::path& file) {
+  fs::remove(file);
+  fs::remove(log_of(file));
+}
+
+bool tells_of_memory(std::string_view message) {
+  return message.ends_with("of memory is free") || message.ends_with("out of memory");
+}
 
 }  // namespace nebench::host

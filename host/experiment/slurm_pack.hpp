@@ -39,6 +39,7 @@ struct TaskReply {
     started,       ///< The data is loaded and checked, so a loss may now be a trial's fault.
     finished,      ///< One trial.
     needs_memory,  ///< One trial, which `can_grow`.
+    hands_back,    ///< Its time is up, so it leaves this trial and the rest.
     trouble,       ///< The task gave up, through no fault of a trial.
     outdated,      ///< The task's files no longer give the pack's keys.
   };
@@ -58,5 +59,12 @@ void write_reply(const fs::path& file, const TaskReply& reply);
 /// Nothing if the file is missing, is not all there, or is from another version of the program.
 std::optional<Pack> read_pack(const fs::path& file);
 std::optional<TaskReply> read_reply(const fs::path& file);
+
+/// The last that a task printed.
+std::string read_log(const fs::path& pack_file);
+/// Removes its log too.
+void remove_pack(const fs::path& file);
+/// Whether a message is one of the host's refusals for lack of memory.
+bool tells_of_memory(std::string_view message);
 
 }  // namespace nebench::host

@@ -101,7 +101,7 @@ std::vector<Trial> trials_of(const Pack& pack, RunPlan plan) {
 /// The kernel kills a worker that passes the task's memory between two of the host's checks.
 bool lacked_memory(const Records& records) {
   return std::ranges::any_of(records.evaluations, [](const auto& entry) {
-    return entry.second.status == Status::out_of_memory ||
+    return entry.second.status == Status::out_of_memory || tells_of_memory(entry.second.message) ||
            entry.second.message.starts_with(fmt::format("killed by signal {} ", SIGKILL));
   });
 }
@@ -119,6 +119,7 @@ void run_trials(const fs::path& experiment_file, const fs::path& pack_file, cons
   const Stopwatch age;
   for (std::size_t index = 0; const Trial& trial : trials) {
     const PackedTrial& packed = pack.trials[index++];
+    if (index > 1 && age.seconds() > pack.seconds) return reply({Kind::hands_back, trial.fit_key});
     cache.grant(trial.fit_key, packed.embedding_bytes);
     const Stopwatch stopwatch;
     Records records = guard.run(trial, {.experiment = experiment,
@@ -133,7 +134,6 @@ void run_trials(const fs::path& experiment_file, const fs::path& pack_file, cons
     } else {
       reply({Kind::finished, trial.fit_key, std::move(records), seconds});
     }
-    if (age.seconds() > pack.seconds) return;
   }
 }
 

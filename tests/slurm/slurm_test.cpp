@@ -81,7 +81,8 @@ Output succeed(Background&& run) {
 }  // namespace
 
 TEST_CASE("a study on Slurm gives the local scores" * doctest::skip(unavailable())) {
-  const Study study(R"(
+  const Study study(
+      R"(
 datasets: [karate, {generator: sbm, name: "it's $(touch a).", communities: 3, size: 15, p_in: 0.4}]
 repeats: 2
 methods:
@@ -89,10 +90,10 @@ methods:
   - {method: random, sweep: {dim: [2, 4]}}
   - link-heuristics
 )" +
-                    scripted("noter",
-                             "echo $SLURMD_NODENAME >>nodes; until [ $(sort -u nodes | wc -l) -ge 2 "
-                             "]; do sleep 0.05; done") +
-                    R"(
+      scripted("noter",
+               "echo $SLURMD_NODENAME >>nodes; until [ $(sort -u nodes | wc -l) -ge 2 "
+               "]; do sleep 0.05; done") +
+      R"(
 limits: {disk: 8K}
 slurm: {partition: other, time: 90m, memory: 2G, pack: 4s, options: ['--comment=a b; $(touch a)']})");
   const std::string results = "a %j \\ \"b\" $(touch a)";
@@ -108,16 +109,34 @@ slurm: {partition: other, time: 90m, memory: 2G, pack: 4s, options: ['--comment=
   CHECK((kept > 0 && kept <= 8192));
 }
 
-TEST_CASE("a job that is cancelled midway runs again" * doctest::skip(unavailable())) {
-  const Study study(one_task + "repeats: 3\nmethods:\n" + counter + gate());
-  Background run = study.start();
-  run.run_until([&] { return study.has("waiting"); });
-  study.cluster.ask("scancel --state=RUNNING");
-  run.run_until([&] { return study.lines("sbatch.calls") > 1; });
-  study.folder.write("open", "");
-  CHECK_CONTAINS(succeed(std::move(run)).err, "ended as CANCELLED");
+TEST_CASE("a job that is cancelled midway, or loses its node, runs again" *
+          doctest::skip(unavailable())) {
+  for (const auto& [command, state] :
+       {std::pair("scancel --state=RUNNING", "ended as CANCELLED"),
+        {"node=$(squeue -h -t R -o %N); scontrol update nodename=$node state=down reason=test; "
+         "scontrol update nodename=$node state=resume",
+         "ended as NODE_FAIL"}}) {
+    const Study study(one_task + "repeats: 3\nmethods:\n" + counter + gate());
+    Background run = study.start();
+    run.run_until([&] { return study.has("waiting"); });
+    study.cluster.ask(command);
+    run.run_until([&] { return study.lines("sbatch.calls") > 1; });
+    study.folder.write("open", "");
+    CHECK_CONTAINS(succeed(std::move(run)).err, state);
+    CHECK(study.lines("fits") == 3);
+    study.check_local_scores();
+    wait_until([&] { return study.cluster.idle(); });
+  }
+}
+
+TEST_CASE("a task whose time is up hands the rest back" * doctest::skip(unavailable())) {
+  // All three are expected to fit in a pack of 0.2 s.
+  const Study study(one_task + "repeats: 3\nslurm: {pack: 2s, file_delay: 10m}\nmethods:\n" +
+                    scripted("slow", "sleep 0.5; echo >>fits"));
+  succeed(study.start());
+  CHECK_CONTAINS(study.text("sbatch.calls"), "--array=0-0");
+  CHECK_CONTAINS(study.text("sbatch.calls"), "--array=0-1");
   CHECK(study.lines("fits") == 3);
-  study.check_local_scores();
 }
 
 TEST_CASE("a new coordinator takes over, and submits nothing twice" *
