@@ -52,6 +52,9 @@ Figures draw_figures(const Analysis& analysis, const fs::path& folder) {
   try {
     render(drawings, target);
   } catch (const GnuplotError& error) {
+    // Those of an earlier report would contradict the new tables.
+    std::erase_if(files, [](const std::string& name) { return !name.ends_with(".csv"); });
+    remove_outdated(target, files);
     return {.problems = {std::string("No figures were drawn: ") + error.what()}};
   }
   for (Figure& figure : figures.drawn) figure.svg = read_raw(target / (figure.name + ".svg"));

@@ -181,5 +181,5 @@ TEST_CASE("without a working gnuplot, a report says so and writes its numbers") 
   fs::permissions(folder.write("bin/gnuplot", "#!/bin/sh\necho no such terminal >&2; exit 1\n"),
                   fs::perms::owner_all);
   CHECK_CONTAINS(shell(folder, report).err, "gnuplot failed: no such terminal");
-  CHECK(shell(folder, "ls -A out/figures").out == "plot_own.csv\n");
+  CHECK(shell(folder, "ls -A out/figures").out == ".written\nplot_own.csv\n");
 }
