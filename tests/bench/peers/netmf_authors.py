@@ -44,16 +44,20 @@ def theano() -> Any:
     )
 
 
-def main(checkout: str, graph: str, out: str) -> None:
+def embed(checkout: str, network: Any, out: str) -> float:
+    """Writes the vectors to `out`, and returns the seconds that this took."""
     sys.modules["theano"] = theano()
     sys.path.insert(0, checkout)
     netmf: Any = importlib.import_module("netmf")
-    network = load_network(graph)
     netmf.load_adjacency_matrix = lambda *_, **__: network
     settings = {"window": 10, "rank": 256, "negative": 1.0, "dim": 128}
     start = time.perf_counter()
-    netmf.netmf_large(Namespace(input=graph, matfile_variable_name="", output=out, **settings))
-    seconds = time.perf_counter() - start
+    netmf.netmf_large(Namespace(input="", matfile_variable_name="", output=out, **settings))
+    return time.perf_counter() - start
+
+
+def main(checkout: str, graph: str, out: str) -> None:
+    seconds = embed(checkout, load_network(graph), out)
     save_embedding(out, np.load(out))
     report(seconds)
 
