@@ -12,7 +12,7 @@ from pathlib import Path
 from bench import rows
 from bench.row import Row, Side
 from bench.table import Line, Outcome, describe, lines_of, markdown
-from bench.workspace import TESTS, CommandError, UnavailableError, Workspace
+from bench.workspace import ALL_THREADS, TESTS, CommandError, UnavailableError, Workspace
 
 # A side is repeated until it has taken this long, because one short run is mostly noise.
 STEADY_SECONDS = 2
@@ -27,7 +27,7 @@ def find_rows() -> dict[str, Row]:
 def measure(name: str, side: Side, counts: Sequence[int] | None, workspace: Workspace) -> Outcome:
     """The median run at the side's best number of threads."""
     best = Outcome()
-    for threads in counts or sorted({1, len(os.sched_getaffinity(0))}):
+    for threads in counts or sorted({1, *ALL_THREADS}):
         try:
             runs = [side(workspace, threads)]
             while len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < STEADY_SECONDS:

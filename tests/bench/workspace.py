@@ -1,5 +1,6 @@
 """Runs nebench and the peers, and measures them."""
 
+import csv
 import fcntl
 import itertools
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 TESTS = Path(__file__).resolve().parent.parent
+ALL_THREADS = [len(os.sched_getaffinity(0))]
 METRICS = ("micro_f1", "macro_f1", "auroc", "average_precision")
 THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -118,6 +120,15 @@ class Workspace:
 
     def nebench(self, *arguments: object) -> Measurement:
         return self.run(self.program, *arguments)
+
+    def experiment(
+        self, experiment: Mapping[str, object], *arguments: object
+    ) -> tuple[Measurement, list[dict[str, str]]]:
+        """Measures `nebench run`, and gives the rows of its summary.csv too."""
+        file, results = self.new_path(".yaml"), self.new_path()
+        file.write_text(json.dumps(experiment))
+        run = self.nebench("run", file, "--out", results, *arguments)
+        return run, list(csv.DictReader((results / "summary.csv").read_text().splitlines()))
 
     def embed(
         self,

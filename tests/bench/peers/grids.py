@@ -43,7 +43,9 @@ class NodeSplit:
             labels.setdefault(node, []).append(label)
             in_training[node] = part == "train"
         truth = MultiLabelBinarizer().fit_transform(labels.values())
-        return NodeSplit([row_of[node] for node in labels], truth, np.array([*in_training.values()]))
+        return NodeSplit(
+            [row_of[node] for node in labels], truth, np.array([*in_training.values()])
+        )
 
     def classify(self, candidates: Sequence[Any], jobs: int) -> dict[str, float]:
         """The scores of the vectors, penalty and C that cross-validate best."""

@@ -1,21 +1,17 @@
 """The neural methods, beside the same formulas in PyTorch."""
 
-import csv
-import json
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
 from bench.row import Peer, Row, Side
-from bench.workspace import Environment, Measurement, Workspace, flagged
+from bench.workspace import ALL_THREADS, Environment, Measurement, Workspace, flagged
 
 TORCH = Environment(
     "torch",
     ("torch==2.16.0", "torch-geometric==2.8.1", "numpy==2.4.6", "scipy==1.17.1", "xxhash==4.1.0"),
 )
-ALL_THREADS = [len(os.sched_getaffinity(0))]
 FILES = {"cora": "cora.npz", "pubmed": "pubmed.npz", "ppi": "Homo_sapiens.mat"}
 
 Fit = Callable[[Workspace, int, int, Path], Measurement]
@@ -90,10 +86,7 @@ def large_an2vec(workspace: Workspace, threads: int) -> Measurement:
         "methods": [{"method": "an2vec", "params": settings, "threads": threads}],
         "tasks": [{"task": "fit", "repeats": 1}],
     }
-    file, results = workspace.new_path(".yaml"), workspace.new_path()
-    file.write_text(json.dumps(experiment))
-    workspace.nebench("run", file, "--out", results)
-    fit = next(csv.DictReader((results / "summary.csv").read_text().splitlines()))
+    fit = workspace.experiment(experiment)[1][0]
     return Measurement(float(fit["fit_seconds"]), float(fit["peak_mb"]))
 
 
