@@ -183,8 +183,8 @@ Ceiling Cluster::ceiling() const {
 }
 
 Submission Cluster::submit(const JobArray& array, const std::function<bool()>& give_up) const {
-  const fs::path script = array.folder / "task.sh";
-  if (!fs::exists(script)) write_file(script, [](std::ostream& out) { out << task_script; });
+  const fs::path script = array.folder / (array.name + ".sh");
+  write_file(script, [](std::ostream& out) { out << task_script; });
 
   const auto& [cores, memory_bytes, minutes] = array.resources;
   // Slurm must not run a task again by itself: the coordinator counts the losses.
@@ -206,6 +206,7 @@ Submission Cluster::submit(const JobArray& array, const std::function<bool()>& g
 
   const auto [succeeded, text] =
       ask(command, [&](const std::string& said) { return give_up() || queue_is_full(said); });
+  fs::remove(script);  // Slurm keeps a copy.
   if (succeeded || mentions(text, {"Submitted batch job"})) return Submission::accepted;
   if (queue_is_full(text)) return Submission::queue_full;
   if (array.size > 1 && mentions(text, {"Invalid job array specification"}))

@@ -17,10 +17,11 @@ using Kind = TaskReply::Kind;
 using Places = std::map<std::size_t, std::size_t>;  // From a trial to its place in a pack.
 
 constexpr std::chrono::milliseconds nap{100};
+constexpr const char* array_prefix = "nebench-";
 
 std::string new_array_name() {
   std::random_device random;
-  return fmt::format("nebench-{:08x}{:08x}", random(), random());
+  return fmt::format("{}{:08x}{:08x}", array_prefix, random(), random());
 }
 
 /// A pack that Slurm has, or may have.
@@ -76,16 +77,17 @@ class Coordinator {
     if (!cancelled) return context_.on_notice("Slurm does not answer, so jobs may still be queued");
     while (!tasks_.empty()) close(tasks_.begin()->first);
     std::error_code not_empty;
-    for (const fs::path& path : {replies_folder(folder_), folder_ / "task.sh", folder_})
-      fs::remove(path, not_empty);
+    for (const fs::path& path : {replies_folder(folder_), folder_}) fs::remove(path, not_empty);
   }
 
  private:
   void inherit() {
     std::set<std::size_t> taken;
     for (const auto& entry : fs::directory_iterator(folder_)) {
-      if (entry.path().has_extension() || !entry.is_regular_file()) continue;
-      Submitted& task = follow(entry.path().filename(), read_pack(entry.path()).value_or(Pack()));
+      // The folder may hold a user's files too.
+      const std::string name = entry.path().filename();
+      if (!name.starts_with(array_prefix) || entry.path().has_extension()) continue;
+      Submitted& task = follow(name, read_pack(entry.path()).value_or(Pack()));
       task.inherited = true;
       std::erase_if(task.owed, [&](const auto& owed) { return !taken.insert(owed.first).second; });
       for (const auto& [trial, place] : task.owed) {
@@ -257,7 +259,8 @@ class Coordinator {
     }
 
     const int losses = ++packer_.losses(trial);
-    if (losses <= options_.retries && !(at_ceiling && task.pack.trials.size() == 1))
+    const bool hopeless = at_ceiling && task.pack.trials.size() == 1;
+    if (losses <= options_.retries && !hopeless)
       return context_.on_notice(end.describe_end() + "; its trials run again");
     const EvaluationRecord record{
         .status = status,

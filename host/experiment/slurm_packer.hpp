@@ -46,8 +46,8 @@ class Packer {
   /// Moves its trials from the line to `members`.
   Pack next_pack(double length, std::vector<std::size_t>& members);
   std::uint64_t memory_for(const Trial& trial) const;
-  double seconds_for(std::size_t trial) const;
-  PackedTrial describe(std::size_t trial, std::uint64_t task_memory) const;
+  double seconds_for(std::size_t index) const;
+  PackedTrial describe(std::size_t index, std::uint64_t task_memory) const;
 
   std::span<const Trial> trials_;
   const Experiment& experiment_;

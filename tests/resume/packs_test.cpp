@@ -97,8 +97,8 @@ TEST_CASE("a task loads only what it needs, and notices what changed") {
   SUBCASE("code outside the plugin") { folder.write("outside", "new"); }
   SUBCASE("the seed") { folder.write("e.yaml", text + "seed: 2\n"); }
 
-  const std::string refused = refusal([&] { run_pack(folder / "e.yaml", slurm / "a_0"); });
-  CHECK_CONTAINS(refused, harmless ? "nothing was refused" : "changed during the run");
+  CHECK_REFUSED(run_pack(folder / "e.yaml", slurm / "a_0"),
+                harmless ? "nothing was refused" : "changed during the run");
   const fs::path last = files_in(replies_folder(slurm)).back();
   const TaskReply reply = read_reply(last).value();
   CHECK(reply.kind == (harmless ? TaskReply::Kind::finished : TaskReply::Kind::outdated));

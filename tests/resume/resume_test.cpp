@@ -2,10 +2,10 @@
 #include <sys/stat.h>
 
 #include <csignal>
-#include <random>
 #include <thread>
 
 #include <doctest/doctest.h>
+#include <nebench/kit/random.hpp>
 
 #include "experiment/database.hpp"
 #include "io/file.hpp"
@@ -52,13 +52,13 @@ methods:
   const std::size_t fits = files_in(folder / "whole/embeddings").size();
   REQUIRE(fits == 66);
 
-  std::mt19937 random(1);
+  nebench::kit::Random random(1);
   for (std::size_t moment = 0; moment < 20; ++moment) {
-    Background run(folder, fmt::format("{} --jobs {}", command, 1 + random() % 4));
+    Background run(folder, fmt::format("{} --jobs {}", command, 1 + random.below(4)));
     // The first moments fall in planning, or in making the store. The last fits wait for "open".
-    const std::size_t kept = moment < 4 ? 0 : 3 * (moment - 4) + random() % 10;
+    const std::size_t kept = moment < 4 ? 0 : 3 * (moment - 4) + random.below(10);
     run.run_until([&] { return files_in(folder / "out/embeddings").size() >= kept; });
-    std::this_thread::sleep_for(std::chrono::microseconds(random() % 80'000));
+    std::this_thread::sleep_for(std::chrono::microseconds(random.below(80'000)));
     run.signal(SIGKILL);
     CHECK(run.finish().status == 128 + SIGKILL);
   }

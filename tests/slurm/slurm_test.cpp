@@ -28,6 +28,7 @@ const TestCluster& usual_cluster() {
 const std::string one_task = "datasets: [karate]\ntasks: [link-prediction]\n";
 /// Notes each of its fits in the file "fits".
 const std::string counter = scripted("counter", "echo $SEED >>fits");
+const std::string gated = one_task + "repeats: 3\nmethods:\n" + counter + gate();
 
 /// An experiment for a cluster. Each call of sbatch and squeue is noted in a file.
 class Study {
@@ -116,7 +117,7 @@ TEST_CASE("a job that is cancelled midway, or loses its node, runs again" *
         {"node=$(squeue -h -t R -o %N); scontrol update nodename=$node state=down reason=test; "
          "scontrol update nodename=$node state=resume",
          "ended as NODE_FAIL"}}) {
-    const Study study(one_task + "repeats: 3\nmethods:\n" + counter + gate());
+    const Study study(gated);
     Background run = study.start();
     run.run_until([&] { return study.has("waiting"); });
     study.cluster.ask(command);
@@ -141,7 +142,9 @@ TEST_CASE("a task whose time is up hands the rest back" * doctest::skip(unavaila
 
 TEST_CASE("a new coordinator takes over, and submits nothing twice" *
           doctest::skip(unavailable())) {
-  const Study study(one_task + "repeats: 3\nmethods:\n" + counter + gate());
+  const Study study(gated);
+  fs::create_directories(study.folder / "out/slurm");
+  study.folder.write("out/slurm/notes", "the user's");
   study.wrap("sbatch", "$real \"$@\" >/dev/null; kill -9 $PPID");
   CHECK(study.start().finish().status == 128 + SIGKILL);
   {
@@ -150,6 +153,7 @@ TEST_CASE("a new coordinator takes over, and submits nothing twice" *
   }
   study.folder.write("open", "");
   CHECK_CONTAINS(succeed(study.start()).err, "taking over 1 task");
+  CHECK(study.has("out/slurm/notes"));
   CHECK(study.lines("sbatch.calls") == 1);
   CHECK(study.lines("fits") == 3);
   study.check_local_scores();
