@@ -32,7 +32,8 @@ CREATE TABLE IF NOT EXISTS datasets (
 CREATE TABLE IF NOT EXISTS fits (
   key TEXT PRIMARY KEY, seconds REAL, cpu_seconds REAL, peak_bytes INTEGER, node_width INTEGER,
   context_width INTEGER, zero_columns INTEGER, directed INTEGER, weighted INTEGER,
-  features INTEGER, digest TEXT) WITHOUT ROWID;
+  features INTEGER) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS fit_digests (fit TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS fit_machines (fit TEXT PRIMARY KEY, machine TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS fit_numbers (
   fit TEXT, name TEXT, value REAL, PRIMARY KEY (fit, name)) WITHOUT ROWID;
@@ -44,6 +45,10 @@ CREATE TABLE IF NOT EXISTS scores (
   metric TEXT, test REAL, validation REAL, first_half REAL, second_half REAL, classifier TEXT,
   PRIMARY KEY (evaluation, position)) WITHOUT ROWID;
 )";
+
+constexpr const char* fit_columns =
+    "key, seconds, cpu_seconds, peak_bytes, node_width, context_width, zero_columns, directed, "
+    "weighted, features";
 
 /// The lock goes when its process does, however that ends.
 Descriptor open_folder(const fs::path& folder, Store::Access access) {
@@ -185,13 +190,15 @@ void Store::add(const Records& records) {
     }
 
     Statement add_machine = database_.prepare("REPLACE INTO fit_machines VALUES (?, ?)");
-    Statement add_fit =
-        database_.prepare("REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    Statement add_fit = database_.prepare(
+        fmt::format("REPLACE INTO fits ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", fit_columns));
+    Statement add_digest = database_.prepare("REPLACE INTO fit_digests VALUES (?, ?)");
     Statement add_number = database_.prepare("REPLACE INTO fit_numbers VALUES (?, ?, ?)");
     for (const auto& [key, fit] : records.fits) {
       add_fit.run(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                   fit.context_width, fit.zero_columns, fit.seen.directed, fit.seen.weighted,
-                  fit.saw_features, fit.digest);
+                  fit.saw_features);
+      add_digest.run(key, fit.digest);
       add_machine.run(key, fit.machine);
       for (const auto& [name, value] : fit.numbers) add_number.run(key, name, value);
     }
@@ -263,7 +270,10 @@ Records Store::read_outcomes() {
                  dataset.labels, dataset.density, dataset.clustering, dataset.homogeneity);) {
     records.datasets[key] = dataset;
   }
-  rows = database_.prepare("SELECT fits.*, machine FROM fits LEFT JOIN fit_machines ON fit = key");
+  rows = database_.prepare(
+      fmt::format("SELECT {}, d.digest, m.machine FROM fits LEFT JOIN fit_digests d ON d.fit = key "
+                  "LEFT JOIN fit_machines m ON m.fit = key",
+                  fit_columns));
   for (FitRecord fit; rows.next(key, fit.seconds, fit.cpu_seconds, fit.peak_bytes, fit.node_width,
                                 fit.context_width, fit.zero_columns, fit.seen.directed,
                                 fit.seen.weighted, fit.saw_features, fit.digest, fit.machine);) {

@@ -137,7 +137,7 @@ std::string latex_table(const ReportTable& table) {
   const auto width_of = [](const Cell& cell) {
     return std::min(length_of(plain_text(cell)), longest_line) + 2;
   };
-  const std::vector<ReportTable> parts = table.split({110, width_of, rows_per_page(table)});
+  const std::vector<ReportTable> parts = table.split({120, width_of, rows_per_page(table)});
   std::string floats;
   for (std::size_t number = 1; const ReportTable& part : parts) {
     const bool alone = parts.size() == 1;
@@ -146,6 +146,7 @@ std::string latex_table(const ReportTable& table) {
 \centering
 \caption{{{}{}}}
 \label{{tab:{}{}}}
+\smallskip\setlength\tabcolsep{{4pt}}
 \resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{\small
 {}}}
 \end{{table}}

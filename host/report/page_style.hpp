@@ -29,7 +29,7 @@ nav a { text-decoration: none; }
 nav a:hover { text-decoration: underline; }
 .note, figcaption { color: var(--grey); font-size: .88em; }
 .notice { padding: .6em 1em; border-left: 4px solid var(--orange); background: var(--pale-orange); }
-.files { font: .85em ui-monospace, "DejaVu Sans Mono", monospace; opacity: .85; }
+.files { display: block; font: .85em ui-monospace, "DejaVu Sans Mono", monospace; opacity: .85; }
 
 #verdict article { margin: 1em 0; padding: .9em 1.3em; border-radius: 6px; background: var(--wash); }
 #verdict h3 { margin-top: 0; }
@@ -51,7 +51,7 @@ summary { color: var(--blue); cursor: pointer; font-size: .92em; }
 
 figure { margin: 1.4em 0; }
 figure svg { display: block; max-width: 100%; height: auto; margin-bottom: .4em; }
-.scroll { margin: .5em 0 1em; overflow-x: auto; }
+.scroll { position: relative; margin: .5em 0 1em; overflow-x: auto; }
 table {
   border-collapse: collapse; border-block: 1.5px solid var(--ink);
   font-size: 13px; line-height: 1.3; font-variant-numeric: tabular-nums;
@@ -64,13 +64,15 @@ tbody tr:hover { background: var(--wash); }
 tbody th, th[data-key], .words th, .words td { padding-right: 16px; text-align: left; }
 .long { min-width: 11em; overflow-wrap: anywhere; }
 td small { margin-left: 2px; color: var(--grey); font-size: .8em; font-weight: normal; }
-td i { margin-left: 3px; font-size: .8em; font-style: normal; }
+td i { position: absolute; margin: 1px 0 0 3px; font-size: .8em; font-style: normal; }
+table:has(i) :is(td, thead th) { padding-right: 1.3em; }
 td.best { font-weight: bold; }
 td.better { color: var(--blue); background: var(--pale-blue); }
 td.worse { color: var(--orange); background: var(--pale-orange); }
 td.equivalent { background: var(--wash); }
 .absent { color: var(--grey); font-size: .88em; font-style: italic; }
 
+@media screen and (min-width: 1000px) { figure svg { zoom: 1.15; } }
 @media (max-width: 700px) { body { padding: 20px 14px; } }
 @page { margin: 14mm 12mm; }
 @media print {
@@ -78,10 +80,10 @@ td.equivalent { background: var(--wash); }
   nav, summary { display: none; }
   details::details-content { content-visibility: visible; }
   h2, h3, h4, .table figcaption { break-after: avoid; }
-  article, tr, .drawing, .judgement, .scroll { break-inside: avoid; }
-  figure svg { max-height: 225mm; }
+  article, tr, figcaption, .drawing, .judgement, .scroll { break-inside: avoid; }
+  figure svg { width: auto; max-height: 200mm; }
   .scroll { overflow: visible; }
-  table { font-size: min(8pt, 940pt / var(--width)); }
+  table { font-size: min(8pt, 900pt / var(--width)); }
   th, td { padding: 1.5pt 2.5pt; }
   tbody th, th[data-key], .words th, .words td { padding-right: 6pt; }
 }

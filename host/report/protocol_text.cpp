@@ -46,10 +46,8 @@ std::string introduction(const Study& study) {
       study.datasets, [](const Subject& dataset) { return !dataset.detail("generator").empty(); });
   return fmt::format(
       "We evaluated {} on {} with nebench {}, under its protocol “{}” (version {}, seed {}), which "
-      "builds on that of {}. "
-      "Self-loops were removed and repeated edges merged. All methods had the same splits, and saw "
-      "no label or held-out edge. "
-      "Those that ignore direction were given the symmetrised graph.{}",
+      "builds on that of {}. Self-loops were removed and repeated edges merged. All methods had "
+      "the same splits, and saw no label or held-out edge.{}",
       counted(study.methods.size(), "method"), counted(study.datasets.size(), "dataset"),
       study.program_version, study.protocol, study.protocol_version, study.seed, source,
       generated ? " Synthetic graphs were drawn anew for each repeat." : "");
@@ -87,10 +85,9 @@ Texts describe_tasks(const Study& study, const Records& records) {
       sentences.insert(
           sentences.begin(),
           fmt::format("The task “{}” {}", variants.size() == 1 ? task->label() : task->name,
-                      drops ? "was as follows."
-                      : sentences.empty()
-                          ? "was the same."
-                          : "was as the first of its kind, but for the following."));
+                      drops               ? "was as follows."
+                      : sentences.empty() ? "was the same."
+                                          : "differed as follows."));
     }
     std::erase(sentences, "");
     paragraphs.push_back(join(sentences, " "));

@@ -119,8 +119,8 @@ ReportTable tests_table(const Study& study, const Board& board, const Leaderboar
                   "when each repeat's parameters are chosen on the other repeats.",
                   leaderboard.metric,
                   common_baseline(study, leaderboard.contrasts).value_or("the matching baseline")),
-      {"method", "datasets", "difference", "95% interval", "p (t-test)", "p (Holm)",
-       "p (other fits)", "p (Wilcoxon)", "verdict"});
+      {"method", "datasets", "difference", "95% interval", "p", "p (Holm)", "p (other fits)",
+       "p (Wilcoxon)", "verdict"});
   for (const Contrast& contrast : leaderboard.contrasts) {
     if (!contrast.across) continue;
     const Comparison& across = *contrast.across;

@@ -93,7 +93,8 @@ std::string format_evidence(const Comparison& comparison, bool corrected) {
                         format_points(interval->high));
   }
   text += ", " + state_p(corrected ? *comparison.p_holm : comparison.test->p);
-  if (corrected && comparison.p_wilcoxon) text += ", Wilcoxon's " + state_p(*comparison.p_wilcoxon);
+  if (corrected && comparison.datasets >= fewest_for_wilcoxon)
+    text += ", Wilcoxon's " + state_p(*comparison.p_wilcoxon);
   if (corrected && comparison.p_holm < significance && !comparison.holds_with_other_fits()) {
     text += fmt::format(
         "; but it may be the luck of many fits: with settings chosen on other repeats, {} points, "

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "report/wording.hpp"
+#include "base/system.hpp"
 
 namespace nebench::host {
 namespace {
@@ -63,7 +63,7 @@ ReportTable run_table(const Analysis& analysis) {
   const Study& study = analysis.study;
   ReportTable table = text_table("provenance", "The run.", {"item", "value"});
   table.add_row({"program", "nebench " + study.program_version});
-  table.add_row({"experiment", study.experiment_file});
+  table.add_row({"experiment", fs::path(study.experiment_file).filename()});
   table.add_row(
       {"protocol", fmt::format("{}, version {}", study.protocol, study.protocol_version)});
   table.add_row({"seed", std::to_string(study.seed)});

@@ -35,7 +35,7 @@ class TaskText {
             reciprocal_arcs(),
             negatives(),
             reversed_arcs(),
-            features(),
+            inputs(),
             link_evaluators(),
             classifier_edges(),
             vectors(),
@@ -60,7 +60,7 @@ class TaskText {
             : is("refit", "true")
                 ? "Each method was fitted on the whole graph, anew in each repeat."
                 : "Each method was fitted on the whole graph, once for all repeats.",
-            features(),
+            inputs(),
             node_evaluators(),
             vectors(),
             is("prediction", "threshold")
@@ -68,14 +68,14 @@ class TaskText {
                   "a node has."
                 : "A test node with k labels was given its k best-scoring ones.",
             "We report micro-F1 and macro-F1.",
-            selection("micro-F1", "by validation on the training nodes of each split")};
+            selection("micro-F1", "in validation on the training nodes of each split")};
   }
 
   Texts fit() const {
     return {
         fmt::format("We measured the time and the peak memory of fits on the whole graph, in {}.",
                     repeats()),
-        features()};
+        inputs()};
   }
 
  private:
@@ -172,9 +172,12 @@ class TaskText {
                                                format_share(option("reversed_negatives")));
   }
 
-  std::string features() const {
-    return is("features", "true") ? "Methods that use node features were given them."
-                                  : "No method was given node features.";
+  std::string inputs() const {
+    return fmt::format(
+        "{}{}.",
+        is("features", "true") ? "Methods that use node features were given them"
+                               : "No method was given node features",
+        any_directed_ ? "; methods that ignore direction got the symmetrised graph" : "");
   }
 
   std::string link_evaluators() const {
@@ -191,20 +194,26 @@ class TaskText {
                                     : "the method's own decoder";
     return fmt::format(
         "Pairs were scored {}.",
-        evaluators({{"logistic", classifier}, {"dot", "the dot product"}, {"decoder", decoder}}));
+        evaluators(
+            {{"logistic", classifier},
+             {"dot",
+              "the dot product of two node vectors, or of a node vector and a context vector"},
+             {"decoder", decoder}}));
   }
 
   std::string classifier_edges() const {
     if (!lists("evaluators", "logistic")) return "";
-    if (own_split()) return "The classifier was trained on the split's training pairs.";
-    if (is("classifier_edges", "held-out"))
-      return fmt::format(
-          "The classifier was trained on a further {:g}% of the edges, which no method had seen.",
-          100 * classifier_fraction);
-    return fmt::format("The classifier was trained on the edges of the training graph{}.",
-                       any_large_ ? fmt::format(", or on a tenth of them above {}",
-                                                counted(large_graph_edges, "edge"))
-                                  : "");
+    std::string edges = "the edges of the training graph";
+    if (own_split()) {
+      edges = "the training edges of the split";
+    } else if (is("classifier_edges", "held-out")) {
+      edges = fmt::format("a further {:g}% of the edges, which no method had seen",
+                          100 * classifier_fraction);
+    } else if (any_large_) {
+      edges += fmt::format(" (a tenth of them above {})", counted(large_graph_edges, "edge"));
+    }
+    return fmt::format("The classifier was trained on {}{}.", edges,
+                       is("negatives", "hard") ? ", against uniform non-edges" : "");
   }
 
   std::string node_evaluators() const {

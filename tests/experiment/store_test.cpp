@@ -26,8 +26,10 @@ TEST_CASE("the store gives back what it was given") {
                      .plots = plots});
     store.add({.datasets = {{"c", {.nodes = 34, .kind = {.directed = true}, .clustering = 0.5}}}});
     store.add({.evaluations = {{"e", {.status = Status::crashed, .scores = {score, score}}}}});
-    store.add({.fits = {{"f", {.seconds = 1.5, .numbers = {{"loss", 2}}, .machine = "abacus"}}},
-               .evaluations = {{"e", {.scores = {score}}}}});
+    store.add(
+        {.fits = {{"f",
+                   {.seconds = 1.5, .numbers = {{"loss", 2}}, .machine = "abacus", .digest = "d"}}},
+         .evaluations = {{"e", {.scores = {score}}}}});
     CHECK_REFUSED(Store(folder / "out", Store::Access::write), "another run is using");
   }
   Store store(folder / "out", Store::Access::read);
@@ -37,6 +39,7 @@ TEST_CASE("the store gives back what it was given") {
   const Records records = store.results();
   CHECK(records.fits.at("f").numbers.at("loss") == 2);
   CHECK(records.fits.at("f").machine == "abacus");
+  CHECK(records.fits.at("f").digest == "d");
   CHECK(study.plots == plots);
   const DatasetProperties* properties = records.properties_of(study.methods[0]);
   REQUIRE(properties != nullptr);

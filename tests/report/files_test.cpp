@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "experiment/store.hpp"
 #include "io/file.hpp"
 #include "report/table_files.hpp"
 #include "support/made_up.hpp"
@@ -85,6 +86,22 @@ TEST_CASE("the tables of an earlier experiment go, and whatever the user made or
   CHECK(!fs::exists(tables / "link-prediction-dot-auroc.tex"));
   for (const char* name : {"copy.tex", "empty.md", "link-prediction-dot-auroc.md"})
     CHECK(fs::exists(tables / name));
+}
+
+TEST_CASE("figures that cannot be drawn again do not stay to contradict the tables") {
+  const Folder folder;
+  MadeUp().write(folder / "out");
+  shell(folder, "nebench report out");
+  const fs::path own = folder.write("out/figures/mine.svg", "<svg/>");
+  report(folder);
+  CHECK(fs::exists(own));
+  CHECK(!fs::exists(folder / "out/figures/link-prediction-dot-leaderboard.svg"));
+}
+
+TEST_CASE("a folder in which no run has started is refused") {
+  const Folder folder;
+  Store(folder / "out", Store::Access::write).set_study({});
+  CHECK_CONTAINS(report(folder).err, "no run has started in out yet");
 }
 
 TEST_CASE("names stay text in Markdown and CSV") {
