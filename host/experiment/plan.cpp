@@ -125,17 +125,18 @@ class Planner {
 
  private:
   void require_splittable(std::size_t index, const Task& task, const Dataset& dataset) {
-    if (task.kind == TaskKind::node_classification) {
+    if (task.kind == TaskKind::node_classification)
       split_nodes(dataset.labels, task.train_fraction_on(experiment_.datasets[index].source), 0);
-    } else if (task.kind == TaskKind::link_prediction && task.split_folder.empty()) {
+    if (task.kind != TaskKind::link_prediction) return;
+    const auto& [division, negatives] = task.split;
+    const bool given = !task.split_folder.empty();
+    const bool small = dataset.graph.edge_count() <= quickly_split_edges;
+    if ((small && negatives.kind != Negatives::hard) || (given && !negatives.kind)) {
+      inputs_.link_split(index, task, 0);
+    } else if (!given && (small || division.kind != HoldOut::random)) {
       // Where the whole split is slow, its first step still shows missing times or too few cycles.
-      const bool quick = dataset.graph.edge_count() <= quickly_split_edges;
-      if (quick && task.split.negatives.kind != Negatives::hard) {
-        inputs_.link_split(index, task, 0);
-      } else if (quick || task.split.hold_out.kind != HoldOut::random) {
-        kit::Random random(0);
-        hold_out(dataset.graph, dataset.edge_times, task.split.hold_out, random);
-      }
+      kit::Random random(0);
+      hold_out(dataset.graph, dataset.edge_times, division, random);
     }
   }
 

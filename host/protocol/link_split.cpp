@@ -178,9 +178,15 @@ LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::
   return with_negatives(std::move(split), graph, options.negatives, seed);
 }
 
+bool has_negatives(const LinkSplit& split) {
+  return std::ranges::count(split.train.labels, 0) + std::ranges::count(split.test.labels, 0) > 0;
+}
+
 LinkSplit with_negatives(LinkSplit split, const Graph& graph, const NegativeOptions& options,
                          std::uint64_t seed) {
-  if (!options.kind) return split;
+  if (!options.kind && has_negatives(split)) return split;
+  if (!options.kind)
+    refuse("the split has no non-edges; set the option negatives to have them drawn");
   const Positives edges{edges_among(std::exchange(split.train, {})),
                         edges_among(std::exchange(split.test, {}))};
   split.queries.clear();

@@ -73,7 +73,10 @@ struct LinkSplitOptions {
 LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::uint64_t seed,
                       std::span<const double> times = {});
 
+bool has_negatives(const LinkSplit& split);
+
 /// The same edges with other negatives, unless `options` name no kind. `graph` is the whole one.
+/// Throws InputError if that leaves none.
 LinkSplit with_negatives(LinkSplit split, const Graph& graph, const NegativeOptions& options,
                          std::uint64_t seed);
 

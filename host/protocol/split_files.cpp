@@ -44,6 +44,7 @@ void require_whole_queries(const LinkSplit& split, const NameIndex& query_names)
 
 void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full, LinkSplit& split) {
   Table table(read_file(path));
+  table.drop_blank_columns();
   const auto header =
       table.take_header(true, [](const Row& row) { return lower_case(row[0]) == "source"; });
   const auto column = [&](std::string_view title) {
@@ -62,7 +63,7 @@ void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full,
     const Node from = known_node(names, row[source]);
     const Node to = known_node(names, row[target]);
     const bool is_edge = to_integer(row[label], 0, 1) == 1;
-    const bool tested = to_choice(row[part], "part", {"train", "test"}) == "test";
+    const bool tested = to_choice(lower_case(row[part]), "part", {"train", "test"}) == "test";
     if (is_edge != full.has_arc(from, to)) {
       refuse("the label is {}, but the dataset has {} edge from {} to {}", row[label],
              is_edge ? "no" : "an", quote(row[source]), quote(row[target]));
@@ -176,7 +177,7 @@ LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset,
     read_pairs(pairs, names, dataset.graph, split);
     require_no_leak(split, dataset, demands);
     keep_mentioned_nodes(split);
-    arrange_pairs(split);
+    if (has_negatives(split)) arrange_pairs(split);
   });
   return split;
 }

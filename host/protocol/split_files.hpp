@@ -12,7 +12,7 @@ namespace nebench::host {
 /// and, if the split has queries, query.
 void write_link_split(const fs::path& folder, const LinkSplit& split, const Dataset& dataset);
 /// Throws InputError if the files are not of this dataset, or if they leak. Of `demands`, that goes
-/// by `reciprocal_together` and `classifier_edges`.
+/// by `reciprocal_together` and `classifier_edges`. Files of edges alone still need with_negatives.
 LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset,
                           const HoldOutOptions& demands = {.reciprocal_together = false});
 

@@ -97,6 +97,21 @@ TEST_CASE("a split that leaks, or lacks its times, stops a run before any trial"
   CHECK_CONTAINS(timeless.err, "needs the edges' times");
 }
 
+TEST_CASE("a split of edges alone has its negatives drawn, if that is asked for") {
+  const Folder folder;
+  write_graph(folder);
+  const std::string score = "nebench score v.emb g.csv --split s --json";
+  const Output full = shell(folder,
+                            "nebench split g.csv --out s -O negatives=degree && nebench embed "
+                            "degree g.csv --split s -o v.emb && " +
+                                score);
+  const Output bare =
+      shell(folder, "sed -i -e '/\\t0\\tt/d' -e 's/test$/TEST/' s/pairs.tsv && " + score);
+  CHECK(bare.status == 2);
+  CHECK_CONTAINS(bare.err, "the split has no non-edges");
+  CHECK(shell(folder, score + " -O negatives=degree").number("auroc") == full.number("auroc"));
+}
+
 TEST_CASE("a task's train_fraction overrides a dataset's, for both classifiers") {
   const Folder folder;
   write_graph(folder);
