@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/json_output.hpp"
 #include "plugin/registry.hpp"
+#include "report/table_files.hpp"
 
 namespace nebench::host {
 namespace {
@@ -64,15 +65,6 @@ void print_details(const MethodInfo& method) {
     if (!parameter.quick_grid.empty())
       fmt::print("    quick grid: {}\n", join(parameter.quick_grid));
   }
-}
-
-std::string markdown_text(const std::string& text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (std::string_view("\\`*_|<[&~$").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter == '\n' ? ' ' : letter;
-  }
-  return escaped;
 }
 
 void print_markdown(const MethodInfo& method) {

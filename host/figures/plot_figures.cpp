@@ -5,6 +5,8 @@
 #include <set>
 #include <sstream>
 
+#include <fmt/ranges.h>
+
 #include "figures/charts.hpp"
 #include "figures/curves.hpp"
 #include "figures/scatter.hpp"

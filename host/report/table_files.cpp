@@ -12,20 +12,6 @@
 namespace nebench::host {
 namespace {
 
-std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    const char letter = text[index];
-    const std::string_view before = text.substr(0, index);
-    const bool starts_link = (letter == ':' && text.substr(index + 1, 1) != " ") ||
-                             (letter == '.' && before.ends_with("www"));
-    if (starts_link || std::string_view("\\`*_[]<>|&~$").find(letter) != std::string_view::npos)
-      escaped += '\\';
-    escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-  }
-  return escaped;
-}
-
 /// A file's last line is a hash of its name and of all above, so it shows by itself whether it is
 /// still as it was written.
 std::string sealed(const fs::path& file, std::string_view contents) {
@@ -43,6 +29,20 @@ bool is_ours(const fs::path& file) {
 }
 
 }  // namespace
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char letter = text[index];
+    const std::string_view before = text.substr(0, index);
+    const bool starts_link = (letter == ':' && text.substr(index + 1, 1) != " ") ||
+                             (letter == '.' && before.ends_with("www"));
+    if (starts_link || std::string_view("\\`*_[]<>|&~$").find(letter) != std::string_view::npos)
+      escaped += '\\';
+    escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return escaped;
+}
 
 std::string markdown_table(const ReportTable& table) {
   std::string text = fmt::format("Table: {}\n\n", markdown_text(table.full_caption()));

@@ -8,6 +8,8 @@
 
 namespace nebench::host {
 
+/// Escaped, so that it shows as it is.
+std::string markdown_text(std::string_view text);
 /// In GitHub's flavour.
 std::string markdown_table(const ReportTable& table);
 
