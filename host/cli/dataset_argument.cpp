@@ -4,7 +4,6 @@
 
 #include "cli/progress_line.hpp"
 #include "io/catalogue.hpp"
-#include "io/pinned.hpp"
 
 namespace nebench::host {
 namespace {
@@ -52,9 +51,9 @@ DatasetSource DatasetArgument::source() const {
   return source;
 }
 
-Dataset DatasetArgument::load() const try {
+Dataset DatasetArgument::load(Needs needs) const try {
   const DatasetSource found = source();
-  download_missing(found);
+  download_missing(found, needs);
   Dataset dataset = load_dataset(found);
   print_loaded(found.name, dataset);
   return dataset;
@@ -62,13 +61,12 @@ Dataset DatasetArgument::load() const try {
   refuse("{}{}", error.what(), hint_at_flags(error.what()));
 }
 
-void download_missing(const DatasetSource& source) {
-  for (const PinnedFile& file : source.pinned) {
-    if (fs::exists(file.path)) continue;
-    fmt::print(stderr, "downloading {}\n", file.path.string());
+void download_missing(const DatasetSource& source, Needs needs) {
+  for (const PinnedFile& file : missing_files(source, needs)) {
+    if (!file.by_hand) fmt::print(stderr, "downloading {}\n", file.path.string());
     ProgressLine line;
     download(file, [&](std::uint64_t received, std::uint64_t total) {
-      line.show(format_bytes(received),
+      line.show(format_bytes(received) + (total == 0 ? "" : " of " + format_bytes(total)),
                 total == 0 ? std::nullopt : line.seconds_left(double(received) / double(total)));
     });
   }

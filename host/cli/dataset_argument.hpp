@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "io/source.hpp"
+#include "io/pinned.hpp"
 
 namespace nebench::host {
 
@@ -12,15 +12,15 @@ class DatasetArgument {
   /// With the flags applied.
   DatasetSource source() const;
   /// Also prints the line of what was understood.
-  Dataset load() const;
+  Dataset load(Needs needs = {.labels = false}) const;
 
  private:
   std::string reference_;
   Assignments options_;
 };
 
-/// Downloads those of its files that are not there, and shows how that goes.
-void download_missing(const DatasetSource& source);
+/// Downloads the files that are needed and not there, and shows how that goes.
+void download_missing(const DatasetSource& source, Needs needs = {});
 
 void print_loaded(const std::string& name, const Dataset& dataset);
 

@@ -2,7 +2,6 @@
 
 #include "cli/dataset_argument.hpp"
 #include "io/catalogue.hpp"
-#include "io/pinned.hpp"
 #include "report/text_table.hpp"
 
 namespace nebench::host {
@@ -10,10 +9,10 @@ namespace {
 
 std::string state_of(const DatasetSource& source) {
   if (source.pinned.empty()) return "built in";
-  return std::ranges::all_of(source.pinned,
-                             [](const PinnedFile& file) { return fs::exists(file.path); })
-             ? "here"
-             : "to fetch";
+  const std::vector<PinnedFile> missing = missing_files(source);
+  if (missing.empty()) return "here";
+  if (std::ranges::any_of(missing, &PinnedFile::by_hand)) return "to get by hand";
+  return std::ranges::all_of(missing, &PinnedFile::optional) ? "partly here" : "to fetch";
 }
 
 void list_catalogue() {
@@ -43,6 +42,7 @@ class Datasets : public Command {
     for (const DatasetSource& source : sources_) {
       download_missing(source);
       for (const PinnedFile& file : source.pinned) {
+        if (!fs::exists(file.path)) continue;
         check_pinned(file);
         fmt::print("{}\n", file.path.string());
       }

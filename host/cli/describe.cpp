@@ -9,27 +9,28 @@ class Describe : public Command {
   void declare(Arguments& arguments) override {
     dataset_.declare(arguments);
     arguments.toggle("--json", "Print JSON", json_);
+    arguments.toggle("--brief", "Only load the dataset and give its counts", brief_);
   }
 
   ExitStatus run() override {
     const Dataset dataset = dataset_.load();
-    const Statistics statistics = measure(dataset);
-    print_fields({{"nodes", dataset.graph.node_count()},
-                  {"edges", dataset.graph.edge_count()},
-                  {"directed", dataset.graph.directed()},
-                  {"weighted", dataset.graph.weighted()},
-                  {"labels", dataset.labels.count()},
-                  {"features", dataset.features.columns},
-                  {"self_loops", dataset.self_loops},
-                  {"clustering", statistics.clustering},
-                  {"homogeneity", statistics.homogeneity ? Json(*statistics.homogeneity) : Json()},
-                  {"density", statistics.density}},
-                 json_);
+    Json fields{{"nodes", dataset.graph.node_count()},  {"edges", dataset.graph.edge_count()},
+                {"directed", dataset.graph.directed()}, {"weighted", dataset.graph.weighted()},
+                {"labels", dataset.labels.count()},     {"features", dataset.features.columns},
+                {"self_loops", dataset.self_loops}};
+    if (!brief_) {
+      const Statistics statistics = measure(dataset);
+      fields["clustering"] = statistics.clustering;
+      fields["homogeneity"] = statistics.homogeneity ? Json(*statistics.homogeneity) : Json();
+      fields["density"] = statistics.density;
+    }
+    print_fields(fields, json_);
     return done;
   }
 
   DatasetArgument dataset_;
   bool json_ = false;
+  bool brief_ = false;
 };
 
 }  // namespace

@@ -46,7 +46,13 @@ struct RawDataset {
   void add_label(Node node, std::string_view name) {
     memberships.emplace_back(node, label_names.add(name));
   }
+  // These two join by name, and add the nodes that are new.
+  void adopt_labels(const RawDataset& other);
+  void adopt_features(const NameIndex& row_names, Features rows);
 };
+
+/// Throws InputError if memory cannot hold a graph of so many edges while it is built.
+void reserve_edges(RawDataset& raw, std::uint64_t count);
 
 enum class Duplicates { unspecified, sum, max };
 
@@ -55,6 +61,7 @@ struct AssemblyOptions {
   bool use_weights = true;
   Duplicates duplicates = Duplicates::unspecified;
   bool drop_isolated = false;
+  int threads = 1;
 };
 
 /// Throws InputError if there is no edge, or a weighted one is repeated and `duplicates` is not

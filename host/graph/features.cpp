@@ -1,21 +1,8 @@
 #include "graph/features.hpp"
 
+#include <numeric>
+
 namespace nebench::host {
-namespace {
-
-Features densified(const Features& sparse) {
-  Features result{.columns = sparse.columns, .dense = true};
-  const auto& [offsets, indices, values] = sparse.rows;
-  result.rows.values.resize(std::size_t{sparse.row_count()} * sparse.columns);
-  for (std::size_t row = 0; row < sparse.row_count(); ++row) {
-    for (auto at = offsets[row]; at < offsets[row + 1]; ++at) {
-      result.rows.values[row * sparse.columns + indices[at]] = values[at];
-    }
-  }
-  return result;
-}
-
-}  // namespace
 
 Node Features::row_count() const {
   return static_cast<Node>(dense ? rows.values.size() / columns : rows.offsets.size() - 1);
@@ -38,20 +25,36 @@ void Features::add_row(std::span<const Node> indices, std::span<const float> val
 
 Features Features::select(std::span<const Node> nodes) const {
   if (columns == 0) return {};
-  Features chosen{.columns = columns};
-  const std::span values(rows.values);
-  for (const std::size_t node : nodes) {
-    if (node == no_node) {
-      chosen.add_row({});
-    } else if (dense) {
-      chosen.add_row(values.subspan(node * columns, columns));
-    } else {
-      const std::size_t start = rows.offsets[node];
-      const std::size_t count = rows.offsets[node + 1] - start;
-      chosen.add_row(std::span(rows.indices).subspan(start, count), values.subspan(start, count));
+  const auto for_each_nonzero = [&](const auto& visit) {
+    for (std::size_t row = 0; row < nodes.size(); ++row) {
+      const std::size_t node = nodes[row];
+      if (node == no_node) continue;
+      const std::size_t start = dense ? node * columns : rows.offsets[node];
+      const std::size_t end = dense ? start + columns : rows.offsets[node + 1];
+      for (std::size_t at = start; at < end; ++at) {
+        if (rows.values[at] != 0)
+          visit(row, dense ? Node(at - start) : rows.indices[at], rows.values[at]);
+      }
     }
+  };
+  std::vector<std::uint64_t> offsets(nodes.size() + 1);
+  for_each_nonzero([&](std::size_t row, Node, float) { ++offsets[row + 1]; });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  Features chosen{.columns = columns, .dense = 2 * offsets.back() > nodes.size() * columns};
+  auto& values = chosen.rows.values;
+  if (chosen.dense) {
+    values.resize(nodes.size() * columns);
+    for_each_nonzero(
+        [&](std::size_t row, Node column, float value) { values[row * columns + column] = value; });
+    return chosen;
   }
-  return 2 * chosen.rows.values.size() > nodes.size() * columns ? densified(chosen) : chosen;
+  chosen.rows.offsets = std::move(offsets);
+  for_each_nonzero([&](std::size_t, Node column, float value) {
+    chosen.rows.indices.push_back(column);
+    values.push_back(value);
+  });
+  return chosen;
 }
 
 nb_features Features::arrays() const {

@@ -7,7 +7,6 @@
 #include <nebench/kit/alias.hpp>
 
 #include "base/error.hpp"
-#include "base/system.hpp"
 #include "base/text.hpp"
 
 namespace nebench::host {
@@ -18,9 +17,11 @@ using Values = Generator::Values;
 Node whole(const Values& values, const char* name) { return static_cast<Node>(values.at(name)); }
 
 RawDataset with_room_for(std::uint64_t nodes, double edges) {
-  require_memory(static_cast<std::uint64_t>(std::min(edges, 1e17)) * 4 * sizeof(Edge),
-                 fmt::format("about {:.3g} edges", edges));
-  return {.nodes = NameIndex::of_numbers(nodes)};
+  NameIndex::require_room(nodes);
+  RawDataset raw;
+  reserve_edges(raw, static_cast<std::uint64_t>(std::min(edges, 1e17)));
+  raw.nodes = NameIndex::of_numbers(nodes);
+  return raw;
 }
 
 /// Links `source` to each node from `begin` up to `end` with the given probability, by drawing the

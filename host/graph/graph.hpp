@@ -41,7 +41,8 @@ class Graph : public GraphView {
   Graph(SparseRows arcs, GraphKind kind);
 
   /// Drops self-loops and merges repeats, whose weights add if the graph is weighted.
-  static Graph from_edges(Node node_count, std::span<const Edge> edges, GraphKind kind = {});
+  static Graph from_edges(Node node_count, std::span<const Edge> edges, GraphKind kind = {},
+                          int threads = 1);
 
   GraphKind kind() const { return {directed(), weighted()}; }
 
@@ -66,6 +67,8 @@ class Graph : public GraphView {
 
   std::shared_ptr<const Storage> storage_;
 };
+
+void renumber(std::span<Edge> edges, std::span<const Node> position, int threads = 1);
 
 /// For each of `node_count` nodes, its position in `nodes`, or no_node.
 std::vector<Node> positions_in(std::span<const Node> nodes, Node node_count);

@@ -24,23 +24,29 @@ std::string text_if_any(const Yaml& map, const std::string& key) {
 
 PinnedFile read_pinned(const Yaml::Entry& entry, const fs::path& base) {
   const Yaml& details = entry.value;
-  details.allow_keys({"url", "sha256", "git_blob"});
+  details.allow_keys({"url", "by_hand", "sha256", "git_blob", "optional"});
   // A manifest from elsewhere must not get to write outside its own folder.
-  if (entry.key.find('/') != std::string::npos)
+  if (entry.key.find('/') != std::string::npos || entry.key.starts_with('.'))
     refuse("{}: {} is not a plain file name", entry.place, quote(entry.key));
   PinnedFile file{.path = base / entry.key,
                   .url = text_if_any(details, "url"),
                   .git_blob = text_if_any(details, "git_blob")};
   if (const Yaml* hashes = details.find("sha256")) file.sha256 = hashes->texts();
-  if (file.sha256.empty() && file.git_blob.empty())
-    refuse("{}: a file needs a `sha256` or a `git_blob`", entry.place);
+  if (const Yaml* by_hand = details.find("by_hand")) file.by_hand = by_hand->read(to_boolean);
+  if (const Yaml* optional = details.find("optional")) file.optional = optional->read(to_boolean);
+  for (std::string& hash : file.sha256) hash = lower_case(hash);
+  if (file.sha256.empty() && file.git_blob.empty() && !file.by_hand)
+    refuse("{}: a file needs a `sha256` or a `git_blob`, or else `by_hand: true`", entry.place);
   return file;
+}
+
+bool is_manifest(const fs::path& path) {
+  return format_of(path) == ".yaml" || format_of(path) == ".yml";
 }
 
 DatasetSource read_manifest(const fs::path& manifest, const fs::path& files) {
   const Yaml map = Yaml::load(manifest);
-  if (const Yaml* other = map.find("dataset");
-      other != nullptr && format_of(other->text()).ends_with("ml")) {
+  if (const Yaml* other = map.find("dataset"); other != nullptr && is_manifest(other->text())) {
     refuse("{}: a manifest cannot be a variant of another manifest", other->place());
   }
   DatasetSource source = read_source(map, files);
@@ -84,9 +90,7 @@ DatasetSource find_dataset(const std::string& reference, const fs::path& base) {
       refuse_unknown(reference, "dataset", names);
     refuse("there is no file {}", path.string());
   }
-  const std::string format = format_of(path);
-  return format == ".yaml" || format == ".yml" ? read_manifest(path, path.parent_path())
-                                               : graph_file(path);
+  return is_manifest(path) ? read_manifest(path, path.parent_path()) : graph_file(path);
 }
 
 DatasetSource read_source(const Yaml& map, const fs::path& base) {

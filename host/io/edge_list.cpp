@@ -1,11 +1,11 @@
 #include "io/edge_list.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
-#include "io/table.hpp"
-#include "io/timestamp.hpp"
+#include "io/adjacency.hpp"
+#include "io/edge_values.hpp"
+#include "io/numbered_edges.hpp"
 
 namespace nebench::host {
 namespace {
@@ -18,27 +18,40 @@ constexpr std::string_view target_titles[] = {
     "target", "dst",   "to",         "dest",    "destination", "tgt",        "targetid",
     "dstid",  "toid",  "targetnode", "tonode",  "tonodeid",    "targetname", "endid",
     "node2",  "nodeb", "id2",        "vertex2", "protein2",    "gene2",      "cited"};
-constexpr std::string_view weight_titles[] = {"weight", "weights", "edgeweight", "wt", "w"};
-constexpr std::string_view time_titles[] = {
-    "timestamp", "unixtime", "datetime", "date", "time", "ts", "t", "created", "createdat", "year"};
 constexpr std::string_view no_weight_titles[] = {"month", "day",  "id",    "edgeid", "key",
                                                  "index", "type", "label", "class",  "layer"};
 constexpr std::string_view type_title[] = {"type"};
+constexpr std::string_view shared_name_title[] = {"sharedname"};
+constexpr std::string_view interaction_titles[] = {"sharedinteraction", "interaction"};
 
 struct Layout {
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> weight;
   std::optional<std::size_t> time;
-  std::size_t width = 2;  ///< No row may have more fields.
+  std::optional<std::size_t> direction;
+  std::optional<std::size_t> interaction;  ///< If set, the column `source` holds both ends.
+  std::size_t width = 2;                   ///< No row may have more fields.
 };
 
 bool has_edge_titles(const Row& row) {
   return find_column(row, source_titles) && find_column(row, target_titles);
 }
 
-bool is_dictionary(std::string_view field) {
-  return field.starts_with('{') && field.ends_with('}');
+/// Cytoscape's table of edges has no columns for their ends, only names such as "a (binds) b".
+bool has_cytoscape_titles(const Row& row) {
+  return find_column(row, shared_name_title) && find_column(row, interaction_titles) &&
+         !has_edge_titles(row);
+}
+
+std::pair<std::string_view, std::string_view> ends_in(const Row& row, const Layout& layout) {
+  if (!layout.interaction) return {row[layout.source], row[layout.target]};
+  const std::string_view name = row[layout.source];
+  const std::string middle = fmt::format(" ({}) ", row[*layout.interaction]);
+  const std::size_t at = name.find(middle);
+  if (at == std::string_view::npos)
+    refuse("{} is not of the form `source (interaction) target`", quote(name));
+  return {name.substr(0, at), name.substr(at + middle.size())};
 }
 
 Layout stated_layout(const std::vector<std::string>& columns) {
@@ -57,6 +70,11 @@ Layout titled_layout(const Table& table, const Row& header) {
   Layout layout{.weight = find_column(header, weight_titles),
                 .time = find_column(header, time_titles),
                 .width = header.size()};
+  if (has_cytoscape_titles(header)) {
+    layout.source = layout.target = *find_column(header, shared_name_title);
+    layout.interaction = find_column(header, interaction_titles);
+    return layout;
+  }
   std::vector<std::size_t> others;
   for (std::size_t column = 0; column < header.size(); ++column) {
     if (!header[column].empty() && column != layout.weight &&
@@ -87,12 +105,25 @@ Layout titled_layout(const Table& table, const Row& header) {
   return layout;
 }
 
+/// KONECT's files start with a comment such as "% sym unweighted".
+std::string konect_kind(const Table& table) {
+  const std::string_view comments = trim(table.leading_comments());
+  if (!comments.starts_with("% ")) return "";
+  const std::string kind(comments.substr(2, comments.find_first_of(" \t\r\n", 2) - 2));
+  return kind == "sym" || kind == "asym" || kind == "bip" ? kind : "";
+}
+
 Layout untitled_layout(const Table& table) {
-  Layout layout;
-  if (std::ranges::any_of(table.sample(),
-                          [&](const Row& row) { return row.size() > layout.width; })) {
-    layout.weight = layout.width++;
+  const std::string konect = konect_kind(table);
+  if (konect == "bip") {
+    refuse(
+        "the two sides of this bipartite graph are numbered alike; give them different names, or "
+        "set `columns` to read it as it is");
   }
+  const std::size_t width = std::ranges::max_element(table.sample(), {}, &Row::size)->size();
+  Layout layout;
+  if (width > 2) layout.weight = layout.width++;
+  if (width > 3 && !konect.empty()) layout.time = layout.width++;
   return layout;
 }
 
@@ -108,19 +139,20 @@ std::size_t skip_title(Table& table) {
   return body - rows.begin();
 }
 
-/// What SNAP's and KONECT's comments, or Gephi's Type column, say.
-std::optional<bool> stated_direction(const Table& table, const std::optional<Row>& header) {
+/// What SNAP's and KONECT's comments say.
+std::optional<bool> stated_direction(const Table& table) {
   const std::string comments = lower_case(table.leading_comments());
   const auto says = [&](const char* words) { return comments.find(words) != std::string::npos; };
-  if (says("%%matrixmarket"))
-    refuse("Matrix Market files cannot be read; save the graph as an edge list");
-  if (says("# undirected graph") || says("% sym")) return false;
-  if (says("# directed graph") || says("% asym")) return true;
-  if (const auto type = header ? find_column(*header, type_title) : std::nullopt) {
-    const std::string word = lower_case(table.sample().front()[*type]);
-    if (word == "directed" || word == "undirected") return word == "directed";
-  }
+  if (says("# undirected graph") || konect_kind(table) == "sym") return false;
+  if (says("# directed graph") || konect_kind(table) == "asym") return true;
   return std::nullopt;
+}
+
+/// A cell of Gephi's Type column.
+std::optional<bool> direction_in(std::string_view field) {
+  const std::string word = lower_case(field);
+  if (word != "directed" && word != "undirected" && word != "mutual") return std::nullopt;
+  return word == "directed";
 }
 
 float read_weight(const Table& table, std::string_view field) {
@@ -131,13 +163,6 @@ float read_weight(const Table& table, std::string_view field) {
   field.remove_prefix(at + key.size());
   field = field.substr(0, field.find_first_of(",})"));
   return read_weight(table, trim(field.substr(field.find('(') + 1)));  // As in np.float64(0.5).
-}
-
-/// Reads a column of numbers, or else of dates.
-double read_time(const Table& table, std::string_view field, bool numeric) {
-  const auto time = numeric ? table.number(field) : parse_timestamp(field);
-  if (time && std::isfinite(*time)) return *time;
-  refuse("the time {} is not {}", quote(field), numeric ? "a number" : "a date such as 2020-03-01");
 }
 
 /// In a long list of names, two words that never recur may well be a header.
@@ -167,74 +192,68 @@ void refuse_header_of_nodes(const Row& header, const Layout& layout, const RawDa
   }
 }
 
-}  // namespace
-
-float checked_weight(double weight) {
-  const auto narrowed = static_cast<float>(weight);
-  if (!std::isfinite(narrowed)) refuse("the weight {} is not finite in single precision", weight);
-  if (weight < 0)
-    refuse("the weight {:g} is negative; to ignore weights, set `weighted: false`", weight);
-  return narrowed;
+void read_edges(const Table& table, const Layout& layout, bool times_required, RawDataset& raw) {
+  reserve_edges(raw, table.most_rows());
+  if (layout.weight) raw.lines.reserve(raw.edges.capacity());
+  EdgeBatch edges(raw.nodes, raw.edges);
+  EdgeTimes times(raw, times_required);
+  std::vector<bool> directed;
+  table.for_each_row([&](const Row& row) {
+    if (row.size() > layout.width) {
+      refuse(
+          "there are {} fields where {} were expected; say what each is with `columns`, as in "
+          "`columns: [source, target, weight, time, ignore]`, or set `format: adjacency-list`",
+          row.size(), layout.width);
+    }
+    const auto [source, target] = ends_in(row, layout);
+    if (source.empty() || target.empty() || is_dictionary(target))
+      refuse("an edge needs two nodes, and this has {} and {}", quote(source), quote(target));
+    edges.add(source, target, layout.weight ? read_weight(table, row[*layout.weight]) : 1);
+    if (layout.weight) raw.lines.push_back(row.line);
+    if (layout.time) times.add(row[*layout.time], table.number(row[*layout.time]));
+    if (!layout.direction) return;
+    const auto direction = direction_in(row[*layout.direction]);
+    if (!direction)
+      refuse("the type {} is neither Directed nor Undirected", quote(row[*layout.direction]));
+    directed.push_back(*direction);
+  });
+  edges.flush();
+  if (layout.direction) settle_direction(raw, directed);
 }
 
-RawDataset read_edge_list(std::string text, const EdgeListOptions& options) {
-  Table table(std::move(text));
-  if (options.columns.empty()) table.drop_blank_columns();
-  const std::optional<Row> header = table.take_header(options.header, has_edge_titles);
-  if (table.sample().empty()) refuse("there is a header, but no edge");
-  const std::size_t title_lines = header ? 0 : skip_title(table);
-  Layout layout = !options.columns.empty() ? stated_layout(options.columns)
-                  : header                 ? titled_layout(table, *header)
-                                           : untitled_layout(table);
-  if (!options.use_weights) layout.weight.reset();
+}  // namespace
 
-  RawDataset raw{.directed = stated_direction(table, header)};
+RawDataset read_edge_list(Bytes text, const EdgeListOptions& options) {
+  Table table(std::move(text));
+  const bool stated = !options.columns.empty();
+  if (!stated) table.drop_blank_columns();
+  const std::optional<Row> header = table.take_header(options.header, [](const Row& row) {
+    return has_edge_titles(row) || has_cytoscape_titles(row);
+  });
+  if (table.sample().empty()) refuse("there is a header, but no edge");
+  if (header && !stated && is_adjacency_matrix(table, *header))
+    return read_adjacency_matrix(table, *header, options.use_weights);
+  const std::size_t title_lines = header ? 0 : skip_title(table);
+  Layout layout = stated   ? stated_layout(options.columns)
+                  : header ? titled_layout(table, *header)
+                           : untitled_layout(table);
+  if (!options.use_weights) layout.weight.reset();
+  if (const auto type = header ? find_column(*header, type_title) : std::nullopt;
+      type && direction_in(table.sample().front()[*type]))
+    layout.direction = type;
+
+  RawDataset raw{.directed = stated_direction(table)};
   if (title_lines > 0) raw.notes.push_back(counted(title_lines, "line") + " of title skipped");
   if (header) {
     raw.notes.push_back(fmt::format("header on line {}", header->line));
     if (layout.weight) raw.notes.push_back("weights from " + quote((*header)[*layout.weight]));
   }
-  const bool numeric_times = layout.time && table.number(table.sample().front()[*layout.time]);
-  const auto add_time = [&](const Row& row) {
-    try {
-      raw.times.push_back(read_time(table, row[*layout.time], numeric_times));
-    } catch (const InputError& error) {
-      if (!options.columns.empty()) throw;
-      // Only a temporal split needs a column that nobody asked for.
-      raw.notes.push_back(fmt::format("times ignored, as on line {} {}", row.line, error.what()));
-      raw.times = {};
-      layout.time.reset();
-    }
-  };
-  constexpr std::size_t batch_of_names = 64;
-  std::vector<std::string_view> names;
-  const auto look_up_names = [&] {
-    raw.nodes.add_ends(names, std::span(raw.edges).last(names.size() / 2));
-    names.clear();
-  };
-  table.for_each_row([&](const Row& row) {
-    if (row.size() > layout.width) {
-      refuse(
-          "there are {} fields where {} were expected; say what each is with `columns`, as in "
-          "`columns: [source, target, weight, ignore]`",
-          row.size(), layout.width);
-    }
-    if (row[layout.source].empty() || row[layout.target].empty()) {
-      refuse("an edge needs two nodes, and this has {} and {}", quote(row[layout.source]),
-             quote(row[layout.target]));
-    }
-    for (const std::size_t column : {layout.source, layout.target})
-      NameIndex::check(names.emplace_back(row[column]));
-    Edge& edge = raw.edges.emplace_back();
-    if (layout.weight) {
-      edge.weight = read_weight(table, row[*layout.weight]);
-      raw.lines.push_back(row.line);
-    }
-    if (layout.time) add_time(row);
-    if (names.size() == batch_of_names) look_up_names();
-  });
-  look_up_names();
-  if (header && layout.time) raw.notes.push_back("times from " + quote((*header)[*layout.time]));
+  const bool plain = layout.source == 0 && layout.target == 1 && layout.weight.value_or(2) == 2 &&
+                     !layout.time && !layout.direction;
+  if (!plain || !read_numbered_edges(table, layout.weight.has_value(), options.threads, raw))
+    read_edges(table, layout, stated, raw);
+  if (header && layout.time && !raw.times.empty())
+    raw.notes.push_back("times from " + quote((*header)[*layout.time]));
   if (!header && !options.header && !layout.weight) refuse_doubtful_header(table, raw);
   if (header && !options.header) refuse_header_of_nodes(*header, layout, raw);
   return raw;

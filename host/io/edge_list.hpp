@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "graph/dataset.hpp"
+#include "io/plain_text.hpp"
 
 namespace nebench::host {
 
@@ -13,12 +14,10 @@ struct EdgeListOptions {
   /// What each column is: "source", "target", "weight", "time" or "ignore". Worked out if empty.
   std::vector<std::string> columns;
   bool use_weights = true;
+  int threads = 1;
 };
 
 /// Throws InputError, which names the line and the option that settles it, rather than guess.
-RawDataset read_edge_list(std::string text, const EdgeListOptions& options = {});
-
-/// Throws InputError unless `weight` is finite and not negative.
-float checked_weight(double weight);
+RawDataset read_edge_list(Bytes text, const EdgeListOptions& options = {});
 
 }  // namespace nebench::host

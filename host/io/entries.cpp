@@ -5,9 +5,8 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "base/system.hpp"
 #include "base/text.hpp"
-#include "io/edge_list.hpp"
+#include "io/edge_values.hpp"
 
 namespace nebench::host {
 namespace {
@@ -61,12 +60,18 @@ RawDataset as_graph(const Entries& adjacency, const std::vector<std::string>& na
                  .is_matrix = true};
   if (raw.nodes.size() != adjacency.rows)
     refuse("there are {} names for {} nodes", names.size(), adjacency.rows);
-  raw.edges.reserve(adjacency.entries.size());
-  for (const auto& [row, column, value] : adjacency.entries) {
+  reserve_edges(raw, adjacency.entries.size());
+  for (const auto& [row, column, value] : adjacency.entries)
+    raw.edges.push_back({row, column, static_cast<float>(value)});
+  return raw;
+}
+
+RawDataset with_checked_weights(RawDataset raw, bool use_weights) {
+  for (Edge& edge : raw.edges) {
     try {
-      raw.edges.push_back({row, column, checked_weight(value)});
+      edge.weight = use_weights ? checked_weight(edge.weight) : 1;
     } catch (const InputError& error) {
-      refuse("entry ({}, {}): {}", row, column, error.what());
+      refuse("entry ({}, {}): {}", edge.source, edge.target, error.what());
     }
   }
   return raw;
@@ -92,7 +97,7 @@ void add_labels(const Entries& matrix, RawDataset& raw, const std::vector<std::s
 }
 
 Features as_features(Entries matrix) {
-  require_memory(matrix.rows * sizeof(std::uint64_t), counted(matrix.rows, "row"));
+  NameIndex::require_room(matrix.rows);
   const auto position = [](const Entries::Entry& entry) {
     return std::pair(entry.row, entry.column);
   };

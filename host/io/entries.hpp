@@ -35,6 +35,8 @@ struct Entries {
 
 /// Entry (i, j) is the arc from i to j. Without `names`, the nodes are called 0 to n - 1.
 RawDataset as_graph(const Entries& adjacency, const std::vector<std::string>& names = {});
+/// Throws InputError for a bad weight in what `as_graph` gave, unless weights are not to be used.
+RawDataset with_checked_weights(RawDataset raw, bool use_weights);
 /// One row per node of `raw`: a single column of classes, or a column of 0s and 1s for each label.
 void add_labels(const Entries& matrix, RawDataset& raw, const std::vector<std::string>& names = {});
 Features as_features(Entries matrix);

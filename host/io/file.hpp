@@ -7,12 +7,17 @@
 #include <string>
 
 #include "base/system.hpp"
+#include "io/plain_text.hpp"
 
 namespace nebench::host {
 
 /// The bytes of a file, unpacked if it is compressed. The path may go on into an archive, as in
 /// "data.zip/folder/edges.csv". Throws InputError.
 std::string read_file(const fs::path& path);
+/// The same, but a plain file is mapped into memory, not copied.
+Bytes map_file(const fs::path& path);
+/// Whether there is such a file, on disk or in an archive.
+bool has_file(const fs::path& path);
 /// Every file in an archive, by name.
 std::map<std::string, std::string> read_archive(const fs::path& path);
 /// The bytes of a file on disk, as they are.

@@ -1,21 +1,20 @@
 #include "io/label_file.hpp"
 
 #include <algorithm>
-
-#include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/text.hpp"
+#include "io/dialect.hpp"
+#include "io/json_walk.hpp"
 #include "io/table.hpp"
 
 namespace nebench::host {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr int deepest_nesting = 64;
 constexpr std::string_view node_titles[] = {"node", "nodeid", "id", "vertex", "nodename", "name"};
-constexpr std::string_view label_titles[] = {"class", "classes", "community", "group", "category",
-                                             "label", "labels",  "target",    "y"};
+constexpr std::string_view label_titles[] = {
+    "class",           "classes", "community", "group",  "category",
+    "modularityclass", "label",   "labels",    "target", "y"};
 
 /// An edgeless node whose label no other node has could teach nothing, and is taken for a header.
 bool starts_with_stranger(const Table& table, const RawDataset& raw) {
@@ -33,7 +32,14 @@ struct Layout {
   std::size_t end = std::numeric_limits<std::size_t>::max();
 };
 
-Layout titled_layout(const Row& header, const std::string& wanted) {
+/// Gephi's "Label" is a caption, and every node has its own.
+bool holds_captions(const Table& table, std::size_t column) {
+  std::set<std::string_view> values;
+  for (const Row& row : table.sample()) values.insert(row[column]);
+  return values.size() == table.sample().size() && values.size() > 2;
+}
+
+Layout titled_layout(const Table& table, const Row& header, const std::string& wanted) {
   const std::vector<std::string> titles(header.fields.begin(), header.fields.end());
   // An untitled first column holds the nodes, or else mere row numbers.
   const std::size_t start = header[0].empty() && header.size() > 2 ? 1 : 0;
@@ -41,7 +47,8 @@ Layout titled_layout(const Row& header, const std::string& wanted) {
   if (!wanted.empty()) {
     layout.first_label =
         std::ranges::find(titles, to_choice(wanted, "column", titles)) - titles.begin();
-  } else if (const auto titled = find_column(header, label_titles)) {
+  } else if (const auto titled = find_column(header, label_titles);
+             titled && (header.size() == start + 2 || !holds_captions(table, *titled))) {
     layout.first_label = *titled;
   } else if (header.size() == start + 2) {
     layout.first_label = layout.node == start ? start + 1 : start;
@@ -53,16 +60,14 @@ Layout titled_layout(const Row& header, const std::string& wanted) {
   return layout;
 }
 
-void read_communities(const Table& table, RawDataset& raw) {
-  table.for_each_row([&](const Row& row) {
+void read_communities(std::string text, RawDataset& raw) {
+  const Dialect dialect = detect_ragged_dialect(text);
+  Table(std::move(text), dialect).for_each_row([&](const Row& row) {
     const std::string label = std::to_string(raw.label_names.size());
-    for (const std::string_view member : row.fields) raw.add_label(raw.nodes.add(member), label);
+    for (const std::string_view member : row.fields) {
+      if (!member.empty()) raw.add_label(raw.nodes.add(member), label);
+    }
   });
-}
-
-std::string name_in(const Json& value) {
-  if (value.is_structured() || value.is_null()) refuse("{} is not a name", quote(value.dump()));
-  return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
 void require_distinct(std::vector<std::string_view> labels) {
@@ -73,12 +78,38 @@ void require_distinct(std::vector<std::string_view> labels) {
          quote(*twice));
 }
 
+/// Whether the JSON is a list, or has a list of lists under "communities".
+bool lists_communities(std::string_view text) {
+  if (trim(without_byte_order_mark(text)).starts_with('[')) return true;
+  constexpr std::string_view key = "\"communities\"";
+  const std::size_t at = text.find(key);
+  if (at == std::string_view::npos) return false;
+  text.remove_prefix(at + key.size());
+  return std::ranges::all_of(std::string_view(":[["), [&](char next) {
+    text = trim(text);
+    return !text.empty() && std::exchange(text, text.substr(1)).front() == next;
+  });
+}
+
+void read_json_communities(std::string_view text, RawDataset& raw) {
+  walk_json(text, {[&](JsonPath path, const std::string& name) {
+              if (!path.empty() && !path[0].index) {
+                if (path[0].key != "communities") return;  // CDlib adds how it found them.
+                path = path.subspan(1);
+              }
+              const auto community =
+                  path.size() == 2 && path[1].index ? path[0].index : std::nullopt;
+              if (!community) refuse("each community should be a list of nodes");
+              raw.add_label(raw.nodes.add(name), std::to_string(*community));
+            }});
+}
+
 }  // namespace
 
 void read_label_table(std::string text, const LabelOptions& options, RawDataset& raw) {
+  if (options.communities) return read_communities(std::move(text), raw);
   Table table(std::move(text));
   table.drop_blank_columns();
-  if (options.communities) return read_communities(table, raw);
 
   const auto has_titles = [&](const Row& row) {
     if (!options.column.empty()) return std::ranges::count(row.fields, options.column) > 0;
@@ -88,7 +119,7 @@ void read_label_table(std::string text, const LabelOptions& options, RawDataset&
   const auto header =
       table.take_header(surely_titled ? std::optional(true) : std::nullopt, has_titles);
   if (header) raw.notes.push_back(fmt::format("labels' header on line {}", header->line));
-  const Layout layout = header ? titled_layout(*header, options.column) : Layout();
+  const Layout layout = header ? titled_layout(table, *header, options.column) : Layout();
 
   table.for_each_row([&](const Row& row) {
     const Node node = raw.nodes.add(row[layout.node]);
@@ -102,33 +133,22 @@ void read_label_table(std::string text, const LabelOptions& options, RawDataset&
   });
 }
 
-void read_label_json(const std::string& text, RawDataset& raw) try {
-  const Json document = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-    if (depth > deepest_nesting)
-      refuse("it is nested deeper than the limit of {}", deepest_nesting);
-    return true;
-  });
-  if (!document.is_object()) refuse("it should be an object that maps each node to its labels");
-  const auto communities = document.find("communities");
-  if (communities != document.end() && communities->is_array() && !communities->empty() &&
-      communities->front().is_array()) {
-    for (const Json& members : *communities) {
-      const std::string label = std::to_string(raw.label_names.size());
-      for (const Json& member : members) raw.add_label(raw.nodes.add(name_in(member)), label);
-    }
-    return;
-  }
-  for (const auto& entry : document.items()) {
-    const Node node = raw.nodes.add(entry.key());
-    std::vector<std::string> labels;
-    for (const Json& label : entry.value())
-      labels.push_back(name_in(label));  // A scalar is a list of one.
-    at_place("node " + quote(entry.key()),
-             [&] { require_distinct({labels.begin(), labels.end()}); });
-    for (const std::string& label : labels) raw.add_label(node, label);
-  }
-} catch (const Json::exception& error) {
-  refuse("{}", error.what());
+void read_label_json(std::string_view text, RawDataset& raw) {
+  if (lists_communities(text)) return read_json_communities(text, raw);
+  std::vector<std::string> labels;
+  const auto end = [&](JsonPath path) {
+    if (path.size() != 1) return;
+    require_distinct({labels.begin(), labels.end()});
+    const Node node = raw.nodes.add(path[0].key);
+    for (const std::string& label : std::exchange(labels, {})) raw.add_label(node, label);
+  };
+  const auto value = [&](JsonPath path, const std::string& name) {
+    if (path.size() != 1 && (path.size() != 2 || !path[1].index))
+      refuse("it should be an object that maps each node to its labels, or a list of communities");
+    if (!name.empty()) labels.push_back(name);
+    end(path);
+  };
+  walk_json(text, {value, end});
 }
 
 }  // namespace nebench::host

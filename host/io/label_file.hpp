@@ -15,7 +15,7 @@ struct LabelOptions {
 
 /// `node label...` on each line; a node may have several lines.
 void read_label_table(std::string text, const LabelOptions& options, RawDataset& raw);
-/// `{"node": label or [labels]}`, or `{"communities": [[nodes], ...]}`.
-void read_label_json(const std::string& text, RawDataset& raw);
+/// `{"node": label or [labels]}`, or `[[nodes], ...]`, which may be under the key "communities".
+void read_label_json(std::string_view text, RawDataset& raw);
 
 }  // namespace nebench::host

@@ -11,6 +11,11 @@ namespace nebench::host {
 RawDataset read_linqs(const fs::path& cites);
 
 /// NAME.cites.tab, whose lines are `edge paper:ID | paper:ID` after two of header.
-RawDataset read_linqs_tab(const fs::path& cites);
+RawDataset read_linqs_tab(std::string text);
+
+bool is_linqs_node_file(const fs::path& path);
+/// The nodes, labels and features of NAME.content, or of NAME.NODE.paper.tab, whose lines are
+/// `ID label=CLASS word=VALUE...` after two of header.
+RawDataset read_linqs_nodes(std::string text);
 
 }  // namespace nebench::host

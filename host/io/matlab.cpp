@@ -11,6 +11,7 @@
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "io/entries.hpp"
+#include "io/plain_text.hpp"
 
 namespace nebench::host {
 namespace {
@@ -68,6 +69,24 @@ Entries entries_of(const matvar_t& variable) {
   return matrix;
 }
 
+/// matio allocates what a variable declares, before it reads any of it.
+void require_room(const matvar_t& declared, int depth) {
+  require_depth(depth);
+  double count = 1;
+  for (const std::size_t side :
+       std::span(declared.dims, declared.dims == nullptr ? 0 : declared.rank))
+    count *= double(side);
+  if (declared.class_type == MAT_C_SPARSE) return;
+  constexpr double bytes_per_value = 2 * sizeof(double) + sizeof(Entries::Entry);
+  require_memory(std::uint64_t(std::min(count * bytes_per_value, 1e18)),
+                 fmt::format("a matrix of {:.3g} values", count));
+  if (declared.class_type != MAT_C_STRUCT || declared.data == nullptr) return;
+  for (const matvar_t* field :
+       std::span(static_cast<matvar_t**>(declared.data), declared.nbytes / sizeof(matvar_t*))) {
+    if (field != nullptr) require_room(*field, depth + 1);
+  }
+}
+
 /// A row of classes is as good as a column.
 Entries upright(Entries labels) {
   if (labels.rows != 1) return labels;
@@ -102,6 +121,8 @@ class MatFile {
     for (const std::string_view candidate : wanted) {
       const auto name = std::ranges::find(names_, candidate, lower_case);
       if (name == names_.end()) continue;
+      if (const Variable declared{Mat_VarReadInfo(file_.get(), name->c_str()), Mat_VarFree})
+        require_room(*declared, 1);
       Variable variable(Mat_VarRead(file_.get(), name->c_str()), Mat_VarFree);
       if (!variable || !last_complaint.empty())
         refuse("`{}` is damaged or cut short: {}", *name, last_complaint);

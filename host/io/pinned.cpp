@@ -15,22 +15,23 @@
 namespace nebench::host {
 namespace {
 
-std::string hex_digest(std::string_view bytes, const EVP_MD* algorithm) {
+std::string hex_digest(std::initializer_list<std::string_view> parts, const EVP_MD* algorithm) {
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> state(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  EVP_DigestInit_ex(state.get(), algorithm, nullptr);
+  for (const std::string_view part : parts) EVP_DigestUpdate(state.get(), part.data(), part.size());
   unsigned char digest[EVP_MAX_MD_SIZE];
   unsigned size = 0;
-  EVP_Digest(bytes.data(), bytes.size(), digest, &size, algorithm, nullptr);
+  EVP_DigestFinal_ex(state.get(), digest, &size);
   return fmt::format("{:02x}", fmt::join(std::span(digest, size), ""));
 }
 
-std::string git_blob_id(const std::string& bytes) {
-  return hex_digest(fmt::format("blob {}{}{}", bytes.size(), '\0', bytes), EVP_sha1());
-}
-
 /// Empty if the bytes are those of `file`.
-std::string mismatch(const PinnedFile& file, const std::string& bytes) {
-  const std::string sha256 = hex_digest(bytes, EVP_sha256());
-  const bool accepted = std::ranges::count(file.sha256, sha256) > 0 ||
-                        (!file.git_blob.empty() && git_blob_id(bytes) == file.git_blob);
+std::string mismatch(const PinnedFile& file, std::string_view bytes) {
+  const std::string sha256 = hex_digest({bytes}, EVP_sha256());
+  const std::string blob_header = fmt::format("blob {}{}", bytes.size(), '\0');
+  const bool accepted =
+      std::ranges::count(file.sha256, sha256) > 0 ||
+      (!file.git_blob.empty() && hex_digest({blob_header, bytes}, EVP_sha1()) == file.git_blob);
   return accepted ? "" : fmt::format("is not the expected file (its SHA-256 is {})", sha256);
 }
 
@@ -38,19 +39,30 @@ struct Transfer {
   CURL* handle;
   const OnDownload& on_progress;
   std::string bytes;
+  std::exception_ptr failure;
 
-  static std::size_t receive(char* data, std::size_t, std::size_t size, void* self) noexcept try {
-    auto& [handle, on_progress, bytes] = *static_cast<Transfer*>(self);
-    bytes.append(data, size);
-    curl_off_t total = 0;
-    curl_easy_getinfo(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &total);
-    on_progress(bytes.size(), std::max<curl_off_t>(total, 0));
-    return size;
-  } catch (const std::exception&) {
-    return 0;
+  static std::size_t receive(char* data, std::size_t, std::size_t size, void* self) noexcept {
+    auto& [handle, on_progress, bytes, failure] = *static_cast<Transfer*>(self);
+    try {
+      curl_off_t declared = 0;
+      curl_easy_getinfo(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &declared);
+      const std::uint64_t total = std::max<curl_off_t>(declared, 0);
+      if (std::max<std::uint64_t>(total, bytes.size() + size) > bytes.capacity()) {
+        const std::uint64_t room = total > 0 ? total : 2 * (bytes.size() + size);
+        require_memory(room, "it");
+        bytes.reserve(room);
+      }
+      bytes.append(data, size);
+      on_progress(bytes.size(), total);
+      return size;
+    } catch (...) {
+      failure = std::current_exception();
+      return 0;
+    }
   }
 };
 
+/// The file stays in memory until it is whole, so that no interruption leaves part of it behind.
 std::string fetch(const std::string& url, const OnDownload& on_progress) {
   if (!url.starts_with("https://") && !url.starts_with("http://")) refuse("it has no web address");
   constexpr long patience_seconds = 60;
@@ -68,6 +80,7 @@ std::string fetch(const std::string& url, const OnDownload& on_progress) {
   curl_easy_setopt(handle.get(), CURLOPT_WRITEFUNCTION, Transfer::receive);
   curl_easy_setopt(handle.get(), CURLOPT_WRITEDATA, &transfer);
   if (const CURLcode code = curl_easy_perform(handle.get()); code != CURLE_OK) {
+    if (transfer.failure) std::rethrow_exception(transfer.failure);
     refuse("{}", *cause != '\0' ? cause : curl_easy_strerror(code));
   }
   return std::move(transfer.bytes);
@@ -75,14 +88,30 @@ std::string fetch(const std::string& url, const OnDownload& on_progress) {
 
 }  // namespace
 
+bool lies_in(const fs::path& path, const PinnedFile& file) {
+  return std::ranges::mismatch(file.path, path).in1 == file.path.end();
+}
+
+std::vector<PinnedFile> missing_files(const DatasetSource& source, Needs needs) {
+  std::vector<PinnedFile> missing;
+  for (const PinnedFile& file : source.pinned) {
+    const bool needed = !file.optional || (needs.labels && lies_in(source.labels, file)) ||
+                        (needs.features && lies_in(source.features, file));
+    if (needed && !fs::exists(file.path)) missing.push_back(file);
+  }
+  return missing;
+}
+
 void check_pinned(const PinnedFile& file) {
+  if (file.sha256.empty() && file.git_blob.empty()) return;
   const std::string problem =
       mismatch(file, at_place(file.path, [&] { return read_raw(file.path); }));
-  if (!problem.empty())
-    refuse("{} {}; remove it, and it will be downloaded again", file.path.string(), problem);
+  if (!problem.empty()) refuse("{} {}; remove it, and fetch it again", file.path.string(), problem);
 }
 
 void download(const PinnedFile& file, const OnDownload& on_progress) try {
+  if (file.by_hand) refuse("it has no direct address with a known hash");
+  require_writable(file.path);
   const std::string bytes = fetch(file.url, on_progress);
   if (const std::string problem = mismatch(file, bytes); !problem.empty())
     refuse("what arrived {}", problem);

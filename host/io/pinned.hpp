@@ -7,6 +7,17 @@
 
 namespace nebench::host {
 
+/// What a task uses beside the graph.
+struct Needs {
+  bool labels = true;
+  bool features = true;
+};
+
+/// Whether `path` is the file, or a member of it.
+bool lies_in(const fs::path& path, const PinnedFile& file);
+/// Those of the source's files that a task with these needs lacks.
+std::vector<PinnedFile> missing_files(const DatasetSource& source, Needs needs = {});
+
 /// Throws InputError unless the file is there and has an accepted hash.
 void check_pinned(const PinnedFile& file);
 

@@ -31,13 +31,18 @@ class RowScanner {
   /// `unescaped` keeps the fields that are not a plain part of `text`, and must outlive the rows.
   RowScanner(std::string_view text, Dialect dialect, std::deque<std::string>& unescaped);
 
-  /// False at the end. Throws InputError for an unclosed quote or a line above 64 MiB.
+  /// False at the end. Throws InputError for an unclosed quote.
   bool next(Row& row);
+  /// Passes over comments and blank lines, and returns the rest of the text.
+  std::string_view skip_comments();
   /// Up to a few hundred, without moving on.
   std::vector<Row> first_rows() const;
 
  private:
   bool at_line_end() const { return at_ == end_ || *at_ == '\n' || *at_ == '\r'; }
+  bool at_comment() const {
+    return !dialect_.literal && at_ != end_ && (*at_ == '#' || *at_ == '%');
+  }
   void skip_padding();
   void finish_line();
   std::string_view plain_field();
@@ -45,6 +50,7 @@ class RowScanner {
 
   const char* at_;
   const char* end_;
+  const char* no_dictionary_before_;  ///< So that no line is searched for one twice.
   Dialect dialect_;
   std::deque<std::string>* unescaped_;
   std::uint64_t line_ = 1;

@@ -8,6 +8,7 @@
 #include "base/system.hpp"
 #include "graph/generators.hpp"
 #include "io/edge_list.hpp"
+#include "io/graph_records.hpp"
 #include "io/label_file.hpp"
 
 namespace nebench::host {
@@ -18,6 +19,8 @@ struct PinnedFile {
   std::string url;
   std::vector<std::string> sha256;  ///< Any of these will do, as will `git_blob`.
   std::string git_blob;
+  bool by_hand = false;  ///< It has no known hash or no address of its own, so `url` is for people.
+  bool optional = false;  ///< Labels or features, to be fetched only for a task that needs them.
 };
 
 struct DatasetSource {
@@ -36,7 +39,9 @@ struct DatasetSource {
   fs::path labels;
   fs::path features;
   Generator::Values generator_values;
+  std::string format;  ///< Of `edges`. Empty if its name is to tell.
   EdgeListOptions edge_list;
+  AttributeOptions attributes;
   LabelOptions label_file;
   AssemblyOptions assembly;
   std::vector<PinnedFile> pinned;
@@ -58,7 +63,8 @@ struct LoadOptions {
   std::uint64_t seed = 1;  ///< For a generator.
 };
 
-/// Throws InputError, which names the file.
-Dataset load_dataset(const DatasetSource& source, const LoadOptions& options = {});
+/// Goes without the labels of an optional file that is not there. Throws InputError, which names
+/// the file.
+Dataset load_dataset(DatasetSource source, const LoadOptions& options = {});
 
 }  // namespace nebench::host

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/source.hpp"
+#include "io/graph_file.hpp"
 
 namespace nebench::host {
 namespace {
@@ -29,13 +29,18 @@ const std::vector<SourceOption>& source_options() {
        [](DatasetSource& source, Text path, Base base) { source.labels = base / path; }},
       {"features", "A file of node features", false,
        [](DatasetSource& source, Text path, Base base) { source.features = base / path; }},
+      {"format", "The graph file's format, if its name does not tell", false,
+       [](DatasetSource& source, Text name, Base) {
+         source.format = to_choice(name, "format", graph_formats());
+       }},
       {"directed", "Whether edges have a direction, whatever the file says", true,
        [](DatasetSource& source, Text value, Base) {
          source.assembly.directed = to_boolean(value);
        }},
       {"weighted", "Whether to use the file's weights", true,
        [](DatasetSource& source, Text value, Base) {
-         source.assembly.use_weights = source.edge_list.use_weights = to_boolean(value);
+         source.assembly.use_weights = source.edge_list.use_weights =
+             source.attributes.use_weights = to_boolean(value);
        }},
       {"header", "Whether the edge list starts with a header", true,
        [](DatasetSource& source, Text value, Base) {
@@ -52,6 +57,12 @@ const std::vector<SourceOption>& source_options() {
        [](DatasetSource& source, Text value, Base) {
          source.assembly.drop_isolated = to_boolean(value);
        }},
+      {"name_attribute", "The node attribute that holds the names, or id", false,
+       [](DatasetSource& source, Text name, Base) { source.attributes.name = name; }},
+      {"label_attribute", "The node attribute that holds the labels", false,
+       [](DatasetSource& source, Text name, Base) { source.attributes.label = name; }},
+      {"weight_attribute", "The edge attribute that holds the weights", false,
+       [](DatasetSource& source, Text name, Base) { source.attributes.weight = name; }},
       {"label_column", "The title of the column that holds the labels", false,
        [](DatasetSource& source, Text title, Base) { source.label_file.column = title; }},
       {"label_communities", "Each line of the label file lists the nodes of one label", true,

@@ -11,12 +11,9 @@ namespace {
 
 constexpr std::size_t most_title_rows = 10;
 
-std::string checked_text(std::string text) {
-  if (text.find('\0') != std::string::npos) {
-    refuse("it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
-  }
-  text.erase(0, text.size() - without_byte_order_mark(text).size());
-  return text;
+std::string_view checked_text(std::string_view text) {
+  require_short_lines(text);
+  return plain_text(text);
 }
 
 std::optional<double> with_decimal_comma(std::string_view field) {
@@ -59,8 +56,9 @@ std::optional<std::size_t> find_column(const Row& row, Titles titles) {
   return std::nullopt;
 }
 
-Table::Table(std::string text, std::optional<Dialect> dialect)
-    : text_(checked_text(std::move(text))),
+Table::Table(Bytes text, std::optional<Dialect> dialect)
+    : bytes_(std::move(text)),
+      text_(checked_text(bytes_.view)),
       dialect_(dialect ? *dialect : detect_dialect(text_)),
       data_(text_, dialect_, unescaped_),
       sample_(data_.first_rows()) {
@@ -73,10 +71,15 @@ Table::Table(std::string text, std::optional<Dialect> dialect)
 }
 
 std::string_view Table::leading_comments() const {
-  std::size_t end = 0;
-  for (std::uint64_t line = 1; line < sample_.front().line; ++line) end = text_.find('\n', end) + 1;
-  return std::string_view(text_).substr(0, end);
+  std::deque<std::string> unused;
+  return text_.substr(0, text_.size() - RowScanner(text_, dialect_, unused).skip_comments().size());
 }
+
+std::uint64_t Table::most_rows() const {
+  return 1 + count_of(text_.find('\n') == std::string::npos ? '\r' : '\n', text_);
+}
+
+std::string_view Table::rows_as_text() const { return RowScanner(data_).skip_comments(); }
 
 std::optional<Row> Table::take_header(std::optional<bool> stated,
                                       const std::function<bool(const Row&)>& has_titles) {
@@ -92,7 +95,10 @@ std::optional<Row> Table::take_header(std::optional<bool> stated,
     if (!stated && !untitled_index && !word_heads_numbers(header - top.begin()))
       return std::nullopt;
   }
-  header_ = header->fields;
+  // A header of numbers, as pandas writes for untitled columns, may also be a row.
+  if (!std::ranges::all_of(header->fields,
+                           [](auto field) { return field.empty() || parse_number(field); }))
+    header_ = header->fields;
   skip_rows(header - top.begin() + 1);
   return *header;
 }
@@ -104,19 +110,25 @@ void Table::skip_rows(std::size_t count) {
 }
 
 void Table::drop_blank_columns() {
-  for (std::size_t column = std::ranges::max(sample_, {}, &Row::size).size(); column-- > 0;) {
-    const auto uses_it = [&](const Row& row) { return !row[column].empty(); };
-    if (std::ranges::none_of(sample_, uses_it)) blank_columns_.push_back(column);
+  is_blank_.assign(std::ranges::max_element(sample_, {}, &Row::size)->size(), true);
+  for (const Row& row : sample_) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      is_blank_[column] = is_blank_[column] && row[column].empty();
   }
+  while (!is_blank_.empty() && !is_blank_.back()) is_blank_.pop_back();
   for (Row& row : sample_) close_gaps(row);
 }
 
 bool Table::close_gaps(Row& row) const {
-  for (const std::size_t column : blank_columns_) {
-    if (!row[column].empty())
+  std::size_t kept = 0;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (column >= is_blank_.size() || !is_blank_[column]) {
+      row.fields[kept++] = row[column];
+    } else if (!row[column].empty()) {
       refuse("line {}: column {} has no title, and was empty until here", row.line, column + 1);
-    if (column < row.size()) row.fields.erase(row.fields.begin() + std::ptrdiff_t(column));
+    }
   }
+  row.fields.resize(kept);
   return true;
 }
 
@@ -161,8 +173,8 @@ float Table::finite_number(std::string_view field, std::string_view what) const 
   return narrowed;
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+bool is_dictionary(std::string_view field) {
+  return field.ends_with('}') && (field == "{}" || field.starts_with("{'"));
 }
 
 std::string escape_field(std::string_view text) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "base/error.hpp"
+#include "io/plain_text.hpp"
 #include "io/row_scanner.hpp"
 
 namespace nebench::host {
@@ -20,12 +20,18 @@ std::optional<std::size_t> find_column(const Row& row, Titles titles);
 
 class Table {
  public:
-  /// Without a dialect, works out the separator. Throws InputError if the text is empty or UTF-16.
-  explicit Table(std::string text, std::optional<Dialect> dialect = {});
+  /// Without a dialect, works out the separator. Throws InputError if the text is empty or UTF-16,
+  /// or has too long a line.
+  explicit Table(Bytes text, std::optional<Dialect> dialect = {});
   Table(const Table&) = delete;
 
-  /// The text before the first row.
+  /// The comments that the text starts with.
   std::string_view leading_comments() const;
+  char separator() const { return dialect_.separator; }
+  /// The text below any header and comments.
+  std::string_view rows_as_text() const;
+  /// The number of lines.
+  std::uint64_t most_rows() const;
   /// The first rows, up to a few hundred, after any header that was taken.
   std::span<const Row> sample() const { return std::span(sample_).subspan(first_data_row_); }
 
@@ -57,23 +63,25 @@ class Table {
 
  private:
   bool next(RowScanner& scanner, Row& row) const {
-    return scanner.next(row) && (blank_columns_.empty() || close_gaps(row));
+    return scanner.next(row) && (is_blank_.empty() || close_gaps(row));
   }
   bool close_gaps(Row& row) const;
   bool word_heads_numbers(std::size_t row_index) const;
 
-  std::string text_;
+  Bytes bytes_;
+  std::string_view text_;
   std::deque<std::string> unescaped_;
   Dialect dialect_;
   RowScanner data_;
   std::vector<Row> sample_;
   std::size_t first_data_row_ = 0;
   std::vector<std::string_view> header_;
-  std::vector<std::size_t> blank_columns_;  ///< Descending.
+  std::vector<bool> is_blank_;  ///< Of the columns up to the last blank one.
   bool decimal_comma_ = false;
 };
 
-std::string_view without_byte_order_mark(std::string_view text);
+/// Whether it is the Python dictionary with which NetworkX ends a line.
+bool is_dictionary(std::string_view field);
 
 /// `text` as a field that Table, and any CSV reader, gives back unchanged.
 std::string escape_field(std::string_view text);

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "io/file.hpp"
+#include "io/json_walk.hpp"
 #include "io/npy.hpp"
 #include "io/table.hpp"
 
@@ -20,6 +21,7 @@ fs::path names_file(const fs::path& path) { return path.string() + ".names.txt";
 
 /// Whether the first line is word2vec's `rows columns`, and the second has that many columns.
 bool is_word2vec(std::string_view text) {
+  require_short_lines(text);
   std::deque<std::string> unused;
   RowScanner scanner(without_byte_order_mark(text), {.literal = true}, unused);
   Row first;
@@ -76,6 +78,19 @@ NamedVectors read_npy(const fs::path& path) {
   return {read_row_names(path, vectors.count), std::move(vectors)};
 }
 
+/// GraphSAGE's `{"node": row}`.
+NameIndex read_id_map(const std::string& text, std::size_t count) {
+  std::vector<std::string> names(count);
+  walk_json(text, {[&](JsonPath path, const std::string& row) {
+              if (path.size() != 1 || path[0].index) refuse("it should map each node to its row");
+              if (!std::exchange(names[to_integer(row, 0, double(count) - 1)], path[0].key).empty())
+                refuse("two nodes have the row {}", row);
+            }});
+  const auto nameless = std::ranges::find(names, "");
+  if (nameless != names.end()) refuse("no node has the row {}", nameless - names.begin());
+  return NameIndex(std::move(names));
+}
+
 std::vector<std::size_t> natural_order(const std::vector<std::string>& names) {
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   std::vector<std::size_t> digits(names.size());  // Shorter numbers come first, and words last.
@@ -121,7 +136,14 @@ NamedVectors read_vectors(const fs::path& path) {
 }
 
 NameIndex read_row_names(const fs::path& path, std::size_t count) {
-  if (!fs::exists(names_file(path))) return NameIndex::of_numbers(count);
+  if (!has_file(names_file(path))) {
+    constexpr std::string_view graphsage = "-feats.npy";
+    const std::string_view file = path.native();
+    const fs::path id_map =
+        fmt::format("{}-id_map.json", file.substr(0, file.size() - graphsage.size()));
+    if (!file.ends_with(graphsage) || !has_file(id_map)) return NameIndex::of_numbers(count);
+    return at_place(id_map.filename(), [&] { return read_id_map(read_file(id_map), count); });
+  }
   return at_place(names_file(path).filename(), [&] {
     NameIndex names;
     const Table lines(read_file(names_file(path)), Dialect{.separator = '\n', .literal = true});

@@ -22,7 +22,8 @@ struct NamedVectors {
 /// Also reads any other delimited text. Every value is finite.
 NamedVectors read_vectors(const fs::path& path);
 
-/// The names in FILE.names.txt, one for each of `count` rows; without that file, their numbers.
+/// The names in FILE.names.txt, one for each of `count` rows; or for GraphSAGE's X-feats.npy, in
+/// X-id_map.json. Without such a file, their numbers.
 NameIndex read_row_names(const fs::path& path, std::size_t count);
 
 /// Throws InputError if `path` cannot be written, or its format cannot hold one of the names.

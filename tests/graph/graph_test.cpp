@@ -2,6 +2,9 @@
 
 #include <map>
 
+#include <nebench/kit/random.hpp>
+
+#include "graph/name_index.hpp"
 #include "support/graphs.hpp"
 #include "support/property.hpp"
 
@@ -50,6 +53,45 @@ TEST_CASE("a graph holds what a map of its arcs holds") {
         for (Node node = 0; node < 9; ++node)
           RC_ASSERT(std::ranges::is_sorted(graph.neighbours(node)));
       });
+}
+
+TEST_CASE("a graph is the same on any number of threads") {
+  kit::Random random(1);
+  std::vector<Edge> edges(600'000);
+  for (Edge& edge : edges)
+    edge = {Node(random.below(1 + random.below(2000))), Node(random.below(2000)),
+            float(random.uniform())};
+  for (const GraphKind kind : {GraphKind{false, false}, {false, true}, {true, true}}) {
+    const Graph one = Graph::from_edges(2010, edges, kind);
+    const Graph three = Graph::from_edges(2010, edges, kind, 3);
+    CHECK(one.digest() == three.digest());
+    CHECK(std::ranges::equal(one.reversed().weights(7), three.reversed().weights(7)));
+  }
+}
+
+TEST_CASE("names are numbered as a map numbers them, at every length") {
+  test::check_property([] {
+    // Names that differ in one byte, at any place.
+    const auto name = rc::gen::apply(
+        [](std::size_t size, std::size_t place, char byte) {
+          return std::string(size, '\0').replace(place % size, 1, 1, byte);
+        },
+        rc::gen::inRange<std::size_t>(1, 16), rc::gen::inRange<std::size_t>(0, 16),
+        rc::gen::element('\0', '\1', '\xff'));
+    const auto names = *rc::gen::container<std::vector<std::string>>(300, name);
+    NameIndex index;
+    std::vector<Edge> edges;
+    EdgeBatch batch(index, edges);
+    for (std::size_t at = 0; at < names.size(); at += 2) batch.add(names[at], names[at + 1]);
+    batch.flush();
+
+    std::map<std::string, Node> expected;
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      const Node node = expected.try_emplace(names[at], Node(expected.size())).first->second;
+      RC_ASSERT((at % 2 == 0 ? edges[at / 2].source : edges[at / 2].target) == node);
+      RC_ASSERT(index.find(names[at]) == node);
+    }
+  });
 }
 
 TEST_CASE("symmetrising adds weights, and an unweighted graph stays unweighted") {

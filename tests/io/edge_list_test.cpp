@@ -4,7 +4,7 @@
 
 #include <nebench/kit/random.hpp>
 
-#include "io/table.hpp"
+#include "io/numbered_edges.hpp"
 #include "listing.hpp"
 #include "support/files.hpp"
 #include "support/property.hpp"
@@ -38,6 +38,7 @@ TEST_CASE("names are strings") {
   CHECK(load("0 1\n7 8").names.size() == 4);
   CHECK(edges("007 7") == "007-7");
   CHECK(edges("99999999999999999999 1") == "1-99999999999999999999");
+  CHECK(edges("{1-a} {2-b}") == "{1-a}-{2-b}");
   CHECK(edges("a#b c%d\n# e f\n% g h") == "a#b-c%d");
   CHECK(edges("New York\tSão Paulo\nOslo\tNew York") == "New York-Oslo New York-São Paulo");
   CHECK(edges("\"Smith, A\",\"say \"\"hi\"\"\"\nb,c") == "Smith, A-say \"hi\" b-c");
@@ -65,6 +66,7 @@ TEST_CASE("a header is known by its titles, or by words above numbers") {
   check_all_give("1-2 2-3", {"user friend\n1 2\n2 3", "Title\nu,v\n1,2\n2,3",
                              "source,target,time\n1,2,10\n2,3,20"});
   CHECK(edges("x y\n1 2", {}, {.header = false}) == "1-2 x-y");
+  CHECK(edges("0,1\n0,1\n1,x", {}, {.header = true}) == "0-1 1-x");
   CHECK(edges("x y\na b", {}, {.header = true}) == "a-b");
 }
 
@@ -79,6 +81,10 @@ TEST_CASE("a first row of names that never recur, in a long list, is ambiguous")
 TEST_CASE("direction is what the file states, unless overridden") {
   check_all_give("a>b", {"# Directed graph: x\na b", "% asym unweighted\na b",
                          "Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,1"});
+  CHECK(edges("Source,Target,Type\na,b,Undirected\nb,c,Directed") == "a>b b>a b>c");
+  CHECK(edges("\r# Directed graph\ra b") == "a>b");
+  CHECK(edges("% asymptotic model\nb a") == "a-b");
+  CHECK_REFUSED(load("% bip unweighted\n1 1\n1 2"), "bipartite graph are numbered alike");
   CHECK(edges("# Undirected graph\nb a") == "a-b");
   CHECK(edges("b a", {.directed = true}) == "b>a");
   CHECK(edges("# Directed graph\nb a", {.directed = false}) == "a-b");
@@ -117,7 +123,8 @@ TEST_CASE("an edge keeps its earliest time") {
   const EdgeListOptions stated{.columns = {"source", "target", "time"}};
   CHECK(times("a b 3", stated) == Times{{"ab", 3}});
   CHECK(times("a b 3").empty());
-  CHECK_CONTAINS(load("from,to,date\na,b,3/4/2020").summary(), "times ignored, as on line 2");
+  CHECK_CONTAINS(load("from,to,date\na,b,3/4/2020").summary(),
+                 "times ignored, as the time '3/4/2020'");
   CHECK_REFUSED(times("a b 2020\nb c 2020-01-01", stated),
                 "line 2: the time '2020-01-01' is not a number");
   CHECK_REFUSED(times("a b 2021-02-29", stated), "is not a date");
@@ -170,4 +177,47 @@ TEST_CASE("neither the order of lines nor the separator changes a graph") {
       RC_ASSERT(other.names == first.names && other.graph.digest() == first.graph.digest());
     }
   });
+}
+
+TEST_CASE("the short cut for numbered nodes gives what reading row by row does") {
+  const auto outcome = [](const std::string& text) {
+    std::string result;
+    const std::string refusal = test::refusal([&] {
+      const Dataset dataset = load(text, {}, {.threads = 3});
+      result = dataset.summary() + dataset.graph.digest().hex() + join(dataset.names);
+    });
+    return result + refusal;
+  };
+  // A comment among the rows rules the short cut out.
+  const auto agree = [&](const std::string& text) {
+    return outcome(text) == outcome(text + "\n#");
+  };
+  test::check_property(
+      [&](std::uint64_t seed) {
+        kit::Random random(seed);
+        const auto one_of = [&](std::initializer_list<const char*> parts) {
+          return parts.begin()[random.below(parts.size())];
+        };
+        const std::string separator = one_of({" ", "\t", ",", ";"});
+        const char* line_end = one_of({"\n", "\r\n"});
+        const bool weighted = random.coin();
+        std::string text = one_of({"", "# Directed graph\n\n", "\uFEFF"});
+        for (int row = 0; row < 8; ++row) {
+          text += fmt::format("{}{}{}", random.below(30), separator, random.below(30));
+          text += (weighted ? separator + one_of({"1", "0", "2.5", "1e-3"}) : "") + line_end;
+        }
+        if (random.coin())
+          text.insert(random.below(text.size()),
+                      one_of({"0", " ", "\n", "\r", ",", "-", "x", "4294967296", "e99"}));
+        RC_ASSERT(agree(text));
+      },
+      2000);
+
+  std::string text = "from,to\n";
+  for (int row = 0; row < 100'000; ++row)
+    text += fmt::format("{},{}\n", 2 * row, row * 7919 % 50'021);
+  CHECK(agree(text));
+  RawDataset raw;
+  CHECK(read_numbered_edges(Table(text.substr(8)), false, 3, raw));
+  CHECK(raw.edges.size() == 100'000);
 }

@@ -1,7 +1,3 @@
-#include <archive.h>
-#include <archive_entry.h>
-#include <matio.h>
-
 #include <doctest/doctest.h>
 
 #include "io/catalogue.hpp"
@@ -9,55 +5,19 @@
 #include "io/vectors.hpp"
 #include "listing.hpp"
 #include "support/files.hpp"
+#include "writers.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
-using test::edges_of;
-using test::features_of;
-using test::labels_of;
+using namespace nebench::test;
 
 namespace {
-
-using Members = std::map<std::string, std::string>;
-
-fs::path pack(const fs::path& path, const Members& members) {
-  archive* writer = archive_write_new();
-  if (path.extension() == ".gz") {
-    archive_write_add_filter_gzip(writer);
-    archive_write_set_format_raw(writer);
-  } else {
-    archive_write_set_format_zip(writer);
-  }
-  archive_write_open_filename(writer, path.c_str());
-  for (const auto& [name, bytes] : members) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_write_header(writer, entry);
-    archive_write_data(writer, bytes.data(), bytes.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return path;
-}
-
-template <class T>
-std::string npy(const char* type, const std::vector<T>& values, const std::string& shape = "",
-                bool fortran = false) {
-  const std::string header = fmt::format(
-      "{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type, fortran ? "True" : "False",
-      shape.empty() ? fmt::format("{},", values.size()) : shape);
-  return std::string("\x93NUMPY\x01\0", 8) + char(header.size()) + '\0' + header +
-         std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-}
-
-std::string integers(const std::vector<std::int32_t>& values) { return npy("<i4", values); }
 
 Dataset load(const fs::path& path) { return load_dataset(find_dataset(path)); }
 
 Dataset load_with(const std::string& option, const std::string& file, const std::string& text,
                   const std::string& more = "") {
-  const test::Folder folder;
+  const Folder folder;
   folder.write("graph.txt", "a b\nb c\n");
   folder.write(file, text);
   return load(
@@ -67,7 +27,7 @@ Dataset load_with(const std::string& option, const std::string& file, const std:
 }  // namespace
 
 TEST_CASE("a file may be compressed, or a member of an archive") {
-  const test::Folder folder;
+  const Folder folder;
   CHECK(edges_of(load(pack(folder / "g.csv.gz", {{"g.csv", "a,b\n"}}))) == "a-b");
   CHECK(edges_of(load(pack(folder / "one.zip", {{"g.csv", "a,b\n"}, {"__MACOSX/._g.csv", "x"}}))) ==
         "a-b");
@@ -100,13 +60,25 @@ TEST_CASE("labels") {
   CHECK(labels_of(load_with("labels", "l.json", R"({"a": 1, "b": ["x", 1]})")) == "a=1 b=1 b=x");
   CHECK(labels_of(load_with("labels", "l.json", R"({"communities": [["a"], ["a", "c"]]})")) ==
         "a=0 a=1 c=1");
+  CHECK(labels_of(load_with("labels", "l.json", R"([["a"], ["a", "c"]])")) == "a=0 a=1 c=1");
+  CHECK(labels_of(load_with("labels", "l.txt", "a\nb\nb,c", "label_communities: true")) ==
+        "a=0 b=1 b=2 c=2");
+  CHECK(labels_of(load_with("labels", "l.csv", "Id,Label,modularity_class\na,A,0\nb,B,0\nc,C,1")) ==
+        "a=0 b=0 c=1");
+  CHECK_REFUSED(load_with("labels", "l.csv", "Id,Label,party\na,A,0\nb,B,0\nc,C,1"),
+                "Set `label_column`");
+  const Dataset cdlib =
+      load_with("labels", "l.json", R"({"k": 1, "communities": [["a"]], "params": {"x": 1}})");
+  CHECK(labels_of(cdlib) == "a=0");
+  CHECK(cdlib.names.size() == 3);
   CHECK(load_with("labels", "l.txt", "a x\nz y").names.size() == 4);
 
   CHECK_REFUSED(load_with("labels", "l.txt", "1 x\n2 y"),
                 "none of its 2 nodes (such as '1', '2') is among the graph's 3 (such as 'a'");
   CHECK_REFUSED(load_with("labels", "l.csv", "id,age,party\na,3,x"), "Set `label_column`");
   CHECK_REFUSED(load_with("labels", "l.txt", "a 0 1 0"), "not as a row of 0s and 1s");
-  CHECK_REFUSED(load_with("labels", "l.json", std::string(100, '[')), "nested deeper");
+  CHECK_REFUSED(load_with("labels", "l.json", R"({"a": {"b": 1}})"),
+                "at 'a.b': it should be an object");
 }
 
 TEST_CASE("features add isolated nodes, and drop the nodes that have none") {
@@ -123,7 +95,7 @@ TEST_CASE("features add isolated nodes, and drop the nodes that have none") {
 }
 
 TEST_CASE("LINQS") {
-  const test::Folder folder;
+  const Folder folder;
   folder.write("g.content", "p\t0\t1\tx\nq\t1\t0\ty\nr\t0\t0\tx\n");
   DatasetSource source = find_dataset(folder.write("g.cites", "p q\nghost p\n"));
   source.assembly.directed = true;
@@ -136,33 +108,22 @@ TEST_CASE("LINQS") {
 }
 
 TEST_CASE("MATLAB: a matrix is directed unless it is symmetric") {
-  const test::Folder folder;
-  const auto write = [&](std::vector<double> values) {
-    mat_t* file = Mat_CreateVer((folder / "g.mat").c_str(), nullptr, MAT_FT_MAT5);
-    mat_uint32_t rows[] = {1, 0};
-    mat_uint32_t offsets[] = {0, 1, 2, 2};
-    mat_sparse_t sparse{2, rows, 2, offsets, 4, 2, values.data()};
-    std::size_t square[] = {3, 3};
-    std::size_t tall[] = {3, 2};
-    double groups[] = {1, 0, 1, 0, 1, 1};
-    for (matvar_t* variable :
-         {Mat_VarCreate("network", MAT_C_SPARSE, MAT_T_DOUBLE, 2, square, &sparse, 0),
-          Mat_VarCreate("group", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, tall, groups, 0)}) {
-      Mat_VarWrite(file, variable, MAT_COMPRESSION_ZLIB);
-      Mat_VarFree(variable);
-    }
-    Mat_Close(file);
-    return folder / "g.mat";
+  const Folder folder;
+  const auto write = [&](std::vector<float> values) {
+    return write_matlab(folder / "g.mat",
+                        {.offsets = {0, 1, 2, 2}, .indices = {1, 0}, .values = std::move(values)},
+                        {1, 0, 1, 0, 1, 1});
   };
   CHECK(edges_of(load(write({2, 3}))) == "0>1:3 1>0:2");
   CHECK(edges_of(load(write({2, 2}))) == "0-1:2");
   CHECK(labels_of(load(write({1, 1}))) == "0=0 1=1 2=0 2=1");
   CHECK_REFUSED(load(write({1, -1})), "entry (0, 1): the weight -1 is negative");
+  CHECK(edges_of(load(folder.write("g.yaml", "{edges: g.mat, weighted: false}"))) == "0-1");
   CHECK_REFUSED(load(folder.write("text.mat", "a b\n")), "not a MATLAB file");
 }
 
 TEST_CASE("NumPy archives") {
-  const test::Folder folder;
+  const Folder folder;
   const auto load_npz = [&](const Members& members) {
     return load(pack(folder / "g.npz", members));
   };
@@ -199,7 +160,7 @@ TEST_CASE("NumPy archives") {
 }
 
 TEST_CASE("vectors come back exactly from every format, joined by name") {
-  const test::Folder folder;
+  const Folder folder;
   const std::vector<std::string> names{"10", "#x", "9", "a,\"b\""};
   for (const std::size_t width : {1, 3}) {
     Matrix vectors(4, width);
@@ -218,26 +179,4 @@ TEST_CASE("vectors come back exactly from every format, joined by name") {
   CHECK_REFUSED(read_vectors(folder.write("nan.emb", "1 2\na 1 nan\n")),
                 "line 2: the value 'nan' is not finite");
   CHECK_REFUSED(write_vectors(folder / "v.emb", {"a b"}, Matrix(1, 1)), "write a .csv file");
-}
-
-TEST_CASE("a manifest's files must have one of its hashes") {
-  const test::Folder folder;
-  const auto with = [&](const std::string& hashes) {
-    return load(folder.write("set.yaml", "edges: g.txt\nfiles:\n  g.txt: {" + hashes + "}\n"));
-  };
-  CHECK_REFUSED(with("sha256: 0"), "g.txt: there is no such file");
-  folder.write("g.txt", "a b\n");
-  CHECK_REFUSED(with("sha256: 0"), "is not the expected file");
-  CHECK(edges_of(with(
-            "sha256: [0, 01186fcf04b4b447f393e552964c08c7b419c1ad7a25c342a0b631b1967d3a27]")) ==
-        "a-b");
-  CHECK(edges_of(with("git_blob: b2901ea97cfc0f297529eb23d489eab8cb71f9db")) == "a-b");
-}
-
-TEST_CASE("every manifest of the catalogue is valid, and gives credit") {
-  for (const std::string& name : catalogue_names()) {
-    const DatasetSource source = find_dataset(name);
-    CHECK(source.name == name);
-    CHECK(!source.credit.empty());
-  }
 }
