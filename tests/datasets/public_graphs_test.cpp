@@ -2,6 +2,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "io/catalogue.hpp"
+#include "io/pinned.hpp"
 #include "support/program.hpp"
 
 using namespace nebench::test;
@@ -32,14 +34,18 @@ TEST_CASE("describe gives each dataset's known counts" * doctest::skip(without_d
                          {"blogcatalog", 10312, 333983, 0, 39, 0, false, false, 0.4632, 0.1451},
                          {"wiki-vote", 7115, 103689, 0, 0, 0, true, false, 0.1409, 0},
                          {"pubmed", 19717, 44324, 3, 3, 500, false, false, 0.0602, 0.7924},
-                         {"pubmed-directed", 19717, 44335, 3, 0, 0, true, false, 0.0602, 0},
+                         {"pubmed-directed", 19717, 44335, 3, 0, 0, true, false, 0.0602, 0.7924},
                          {"p2p-gnutella31", 62586, 147892, 0, 0, 0, true, false, 0.0055, 0},
                          {"epinions", 75879, 508837, 0, 0, 0, true, false, 0.1378, 0},
                          {"cora", 2708, 5278, 0, 7, 1433, false, false, 0.2407, 0.8252},
                          {"citeseer", 3312, 4536, 124, 6, 3703, false, false, 0.1426, 0.7099},
                          {"com-dblp", 317080, 1049866, 0, 13477, 0, false, false, 0.6324, 0.3221}};
   const Folder folder;
-  for (const Known& known : table) {
+  for (Known known : table) {
+    // The labels of this one are fetched only for a task that needs them.
+    if (known.name == "pubmed-directed" &&
+        nebench::host::missing_files(nebench::host::find_dataset(known.name)).empty())
+      known.labels = 3;
     const Output output = shell(folder, "nebench describe --json " + known.name);
     CHECK_CONTAINS(
         output.out,
