@@ -119,7 +119,12 @@ class Run : public Command {
     const Ceiling ceiling = on_slurm_ ? Cluster(experiment.slurm).ceiling() : Ceiling();
     if (on_slurm_) fit_limits(experiment, ceiling);
 
-    for (const DatasetEntry& dataset : experiment.datasets) download_missing(dataset.source);
+    Needs needs{.labels = false, .features = false};
+    for (const TaskEntry& entry : experiment.tasks) {
+      needs.labels |= entry.task.kind == TaskKind::node_classification;
+      needs.features |= entry.task.features;
+    }
+    for (const DatasetEntry& dataset : experiment.datasets) download_missing(dataset.source, needs);
     const TrialGuard guard(experiment);
     Inputs inputs(experiment);
     const RunPlan plan = plan_experiment(experiment, inputs, print_loaded);

@@ -48,7 +48,7 @@ class ScoreEmbedding : public Command {
     }
     if (task.evaluators.size() > 1 || task.evaluators.front() == "decoder")
       refuse("--evaluator takes one evaluator that needs only vectors");
-    const Dataset dataset = dataset_.load();
+    const Dataset dataset = dataset_.load({.labels = split_.empty()});
     const std::vector<Scores> repeats =
         split_.empty() ? classify_nodes(dataset, task) : predict_links(dataset, task);
 

@@ -23,7 +23,7 @@ class Split : public Command {
   ExitStatus run() override {
     const Task task = task_.task(to_task_kind(kind_));
     if (task.kind == TaskKind::fit) refuse("the task fit has no split");
-    const Dataset dataset = dataset_.load();
+    const Dataset dataset = dataset_.load({.labels = task.kind == TaskKind::node_classification});
     if (task.kind == TaskKind::node_classification) {
       const NodeSplit split = split_nodes(dataset.labels, task.train_fraction_on(dataset_.source()),
                                           node_split_seed(seed_, 0, 0));

@@ -54,6 +54,13 @@ Grid read_grid(const Yaml* node, const CheckValue& check) {
     for (const Yaml::Entry& entry : map->entries()) product *= double(entry.value.items().size());
     at_place(map->place(), [&] { require_within_limit(double(all.points.size()) + product); });
 
+    at_place(map->place(), [&] {
+      const auto settings = static_cast<std::uint64_t>(product);
+      constexpr std::size_t bytes_per_value = 4 * sizeof(Assignments::value_type);  // With copies.
+      require_memory(settings * map->entries().size() * bytes_per_value,
+                     counted(settings, "setting"));
+    });
+
     Grid grid;
     for (const Yaml::Entry& entry : map->entries())
       grid.multiply(entry.key, read_values(entry, check));
