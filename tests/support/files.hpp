@@ -33,7 +33,7 @@ std::string refusal(const std::function<void()>& action);
 
 #define CHECK_CONTAINS(text, part)                     \
   do {                                                 \
-    const std::string whole_text = (text);             \
+    const auto whole_text = std::string(text);         \
     INFO(whole_text);                                  \
     CHECK(whole_text.find(part) != std::string::npos); \
   } while (false)
