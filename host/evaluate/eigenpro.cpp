@@ -72,11 +72,10 @@ class Descent {
     const auto above = [&all = values](double bound) -> std::size_t {
       return std::ranges::count_if(all, [&](double value) { return value > bound; });
     };
-    // All directions before this one are damped to near its eigenvalue.
-    const std::size_t last =
-        std::min(std::max(fewest_directions + 1, above(harmless_eigenvalue(sample))) - 1,
-                 above(kit::rank_threshold * values.front())) -
-        1;
+    const std::size_t wanted =
+        std::max(fewest_directions + 1, above(harmless_eigenvalue(sample))) - 1;
+    // All directions before this one are damped to near its eigenvalue, which must not be noise.
+    const std::size_t last = std::min(wanted, above(kit::rank_threshold * values.front())) - 1;
     directions_ = kit::Matrix(vectors.columns(0, last));
     projections_ = kit::Matrix(targets.count, last);
     kit::copy(images, projections_.view().rows(0, sample));
