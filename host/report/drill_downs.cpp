@@ -132,6 +132,7 @@ std::vector<Contrast> contrasts_along(const Study& study, const Board& board, co
   std::vector<Contrast> contrasts;
   for (const Standing& row : board.leaderboard().rows) {
     std::vector<Contrast> own;
+    own.reserve(axis.sides.size());
     for (Text side : axis.sides) own.push_back({row.method, row.method, side});
     for (const Entry& entry : row.entries) {
       if (!entry.score || own.empty()) continue;

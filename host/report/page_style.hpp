@@ -79,7 +79,7 @@ td.equivalent { background: var(--wash); }
   body { padding: 0; font-size: 9.5pt; print-color-adjust: exact; }
   nav, summary { display: none; }
   details::details-content { content-visibility: visible; }
-  h2, h3, h4, .table figcaption { break-after: avoid; }
+  h2, h2 + .note, h3, h4, .table figcaption { break-after: avoid; }
   article, tr, figcaption, .drawing, .judgement, .scroll { break-inside: avoid; }
   figure svg { width: auto; max-height: 200mm; }
   .scroll { overflow: visible; }
