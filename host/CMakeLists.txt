@@ -9,10 +9,16 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+
+# Not by pkg-config, since conda-forge's matio.pc asks for an hdf5.pc that it does not ship.
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
+add_library(matio::matio UNKNOWN IMPORTED)
+set_target_properties(matio::matio PROPERTIES IMPORTED_LOCATION ${MATIO_LIBRARY}
+                      INTERFACE_INCLUDE_DIRECTORIES ${MATIO_INCLUDE_DIR})
 
 # host_library(FOLDER DEPENDENCY...) makes the library host_FOLDER of that folder's sources.
 function(host_library folder)
@@ -27,7 +33,7 @@ endfunction()
 host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
 host_library(graph host_base)
 host_library(io host_graph CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json
-             OpenSSL::Crypto PkgConfig::matio PkgConfig::yaml pugixml::pugixml)
+             OpenSSL::Crypto matio::matio PkgConfig::yaml pugixml::pugixml)
 host_library(protocol host_io)
 host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
