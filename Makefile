@@ -4,9 +4,10 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 NEBENCH = $(BUILD)/bin/nebench
 
-.PHONY: all demo install package test fuzz bench docs lint format clean
+.PHONY: all demo install package test sanitize fuzz bench docs lint format clean
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) --target nebench plugins
@@ -26,6 +27,10 @@ package:
 test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc)
+
+sanitize:
+	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS="$(CMAKE_FLAGS) \
+	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS_RELEASE=-O1"
 
 fuzz:
 	scripts/install-packages checks
