@@ -41,14 +41,14 @@ RawDataset read_sif(std::string text) {
 
 bool is_adjacency_matrix(const Table& table, const Row& header) {
   const auto rows = table.sample();
-  // pandas also titles an edge list's two or three columns, and its rows, with 0, 1 and 2.
-  if (!header[0].empty() || rows.size() >= header.size() ||
-      (header[1] == "0" && header.size() <= 4))
-    return false;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (rows[row][0] != header[row + 1]) return false;
-  }
-  return true;
+  // pandas also titles an edge list's few columns, and its rows, with 0, 1 and so on.
+  if (header[1] == "0" && (header.size() <= 4 || rows.size() >= header.size())) return false;
+  const auto names_a_column = [&](const Row& row) {
+    return !row[0].empty() &&
+           std::count(header.fields.begin() + 1, header.fields.end(), row[0]) > 0;
+  };
+  return header[0].empty() ? std::ranges::any_of(rows, names_a_column)
+                           : rows.size() > 1 && std::ranges::all_of(rows, names_a_column);
 }
 
 RawDataset read_adjacency_matrix(const Table& table, const Row& header, bool use_weights) {
@@ -56,20 +56,26 @@ RawDataset read_adjacency_matrix(const Table& table, const Row& header, bool use
       .nodes = NameIndex(std::vector<std::string>(header.fields.begin() + 1, header.fields.end())),
       .is_matrix = true,
       .notes = {"an adjacency matrix"}};
-  Node source = 0;
+  std::vector<bool> has_row(raw.nodes.size());
   table.for_each_row([&](const Row& row) {
-    if (row[0] != header[source + 1] || row.size() != header.size())
-      refuse("each row of an adjacency matrix needs the name of its column and {}",
-             counted(raw.nodes.size(), "value"));
+    const Node source = raw.nodes.find(row[0]);
+    if (source == no_node || has_row[source])
+      refuse(
+          "this looks like an adjacency matrix, but the row {} has no column of its own; if it is "
+          "an edge list, set `columns`",
+          quote(row[0]));
+    has_row[source] = true;
+    if (row.size() != header.size())
+      refuse("there are {} fields, and the header has {}", row.size(), header.size());
     for (Node target = 0; target < raw.nodes.size(); ++target) {
       const float value = table.finite_number(row[target + 1], "weight");
       if (value != 0)
         raw.edges.push_back({source, target, use_weights ? checked_weight(value) : 1});
     }
-    ++source;
   });
-  if (source != raw.nodes.size())
-    refuse("the adjacency matrix has {} and {}", counted(source, "row"),
+  const std::size_t rows = std::ranges::count(has_row, true);
+  if (rows != raw.nodes.size())
+    refuse("the adjacency matrix has {} and {}", counted(rows, "row"),
            counted(raw.nodes.size(), "column"));
   return raw;
 }

@@ -231,7 +231,7 @@ RawDataset read_edge_list(Bytes text, const EdgeListOptions& options) {
     return has_edge_titles(row) || has_cytoscape_titles(row);
   });
   if (table.sample().empty()) refuse("there is a header, but no edge");
-  if (header && !stated && is_adjacency_matrix(table, *header))
+  if (header && !stated && !has_edge_titles(*header) && is_adjacency_matrix(table, *header))
     return read_adjacency_matrix(table, *header, options.use_weights);
   const std::size_t title_lines = header ? 0 : skip_title(table);
   Layout layout = stated   ? stated_layout(options.columns)

@@ -17,7 +17,7 @@ class Walker {
   bool boolean(bool value) { return string(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) { return string(std::to_string(value)); }
   bool number_unsigned(std::uint64_t value) { return string(std::to_string(value)); }
-  bool number_float(double, const std::string& spelling) { return string(spelling); }
+  bool number_float(double value, const std::string&) { return string(fmt::format("{}", value)); }
   static bool binary(const nlohmann::json::binary_t&) { return false; }
   bool string(const std::string& value) {
     visitor_.value(path_, value);

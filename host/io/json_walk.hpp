@@ -16,7 +16,7 @@ struct JsonStep {
 using JsonPath = std::span<const JsonStep>;
 
 struct JsonVisitor {
-  /// For each string, number and truth value, as text. Null is empty.
+  /// For each string, number and truth value, as text, in which 1.0 is 1. Null is empty.
   std::function<void(JsonPath, const std::string&)> value;
   /// After each object and list.
   std::function<void(JsonPath)> end = [](JsonPath) {};

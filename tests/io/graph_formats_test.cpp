@@ -84,6 +84,9 @@ TEST_CASE("adjacency lists") {
 
 TEST_CASE("an adjacency matrix with names") {
   CHECK(edges_of(load_text("g.csv", ";a;b\na;0;0,5\nb;0;0")) == "a>b:0.5");
+  CHECK(edges_of(load_text("g.csv", "node,a,b\nb,0,0\na,0,1")) == "a>b");
+  CHECK_REFUSED(load_text("g.csv", ",a,b\nA,0,1\nb,1,0"),
+                "line 2: this looks like an adjacency matrix");
   CHECK_REFUSED(load_text("g.csv", ",a,b,c\na,0,1,0\nb,1,0,1"), "has 2 rows and 3 columns");
 }
 
@@ -158,7 +161,7 @@ TEST_CASE("node-link JSON") {
   CHECK(edges_of(json(R"({"id": 0, "name": "a"}, {"id": 1, "name": "b"})", link)) == "0-1");
   CHECK(edges_of(json(R"({"id": 0, "name": "a"}, {"id": 1, "name": "b"})", link,
                       "name_attribute: name")) == "a-b");
-  CHECK(json("0, 1, 2", link).names.size() == 3);
+  CHECK(json("0.0, 1.0, 2", link).names.size() == 3);
   CHECK(edges_of(load_text("g.json",
                            R"({"directed": true, "edges": [{"source": "b", "target": "a"}]})")) ==
         "b>a");
