@@ -22,8 +22,8 @@ std::string entity(std::string_view name) {
   const bool hex = name.starts_with("#x");
   name.remove_prefix(hex ? 2 : 1);
   std::uint32_t point = 0;
-  const char* const end = name.data() + name.size();
-  if (std::from_chars(name.data(), end, point, hex ? 16 : 10).ptr != end || point == 0) return "";
+  const auto parsed = std::from_chars(name.data(), name.data() + name.size(), point, hex ? 16 : 10);
+  if (parsed.ptr != name.data() + name.size() || point == 0) return "";
   return boost::locale::conv::utf_to_utf<char>(std::u32string(1, point));
 }
 

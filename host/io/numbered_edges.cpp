@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <numeric>
 
 #include <nebench/kit/parallel.hpp>
@@ -61,7 +62,7 @@ bool read_piece(const Table& table, bool weighted, Piece& piece) {
       const char* const start = at;
       at = std::find_if(at, end, [](char letter) { return letter == '\n' || letter == '\r'; });
       const double weight = table.number({start, at}).value_or(-1);
-      if (!(weight >= 0 && weight <= std::numeric_limits<float>::max())) return false;
+      if (weight < 0 || !std::isfinite(static_cast<float>(weight))) return false;
       edge.weight = static_cast<float>(weight);
     }
     skip('\r');
