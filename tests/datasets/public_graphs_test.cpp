@@ -2,21 +2,12 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "datasets/data.hpp"
 #include "io/catalogue.hpp"
 #include "io/pinned.hpp"
 #include "support/program.hpp"
 
 using namespace nebench::test;
-
-namespace {
-
-bool without_data() {
-  if (nebench::host::environment_variable("NEBENCH_DATA")) return false;
-  fmt::print("SKIPPED: NEBENCH_DATA is not set\n");
-  return true;
-}
-
-}  // namespace
 
 TEST_CASE("describe gives each dataset's known counts" * doctest::skip(without_data())) {
   struct Known {

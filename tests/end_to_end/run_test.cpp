@@ -51,6 +51,17 @@ TEST_CASE("an experiment ends in a leaderboard, verdicts and three tables") {
   CHECK(shell(folder, "nebench report out").out == output.out);
 }
 
+TEST_CASE("the paper's test can be printed for any run, and leaves its files alone") {
+  const Folder folder;
+  const Output ours = run(folder, small_study);
+  const std::string before = shell(folder, "cat out/*.csv out/report.html").out;
+  const Output papers = shell(folder, "nebench report out --best-on-test");
+  CHECK(papers.status == 0);
+  CHECK_CONTAINS(papers.out, "Verdicts rest on best_on_test");
+  CHECK(papers.out.substr(papers.out.find("==")) != ours.out.substr(ours.out.find("==")));
+  CHECK(shell(folder, "cat out/*.csv out/report.html").out == before);
+}
+
 TEST_CASE("scores are the same bits at any --jobs") {
   const Folder folder;
   run(folder, small_study, "--jobs 1");

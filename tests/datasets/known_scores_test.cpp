@@ -4,19 +4,10 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include "datasets/data.hpp"
 #include "support/program.hpp"
 
 using namespace nebench::test;
-
-namespace {
-
-bool without_data() {
-  if (nebench::host::environment_variable("NEBENCH_DATA")) return false;
-  fmt::print("SKIPPED: NEBENCH_DATA is not set\n");
-  return true;
-}
-
-}  // namespace
 
 TEST_CASE("degree predicts BlogCatalog's links only against uniform negatives" *
           doctest::skip(without_data())) {
