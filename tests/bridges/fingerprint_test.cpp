@@ -135,6 +135,10 @@ def embed(adjacency, steps=1):
       "methods: [{method: python, sweep: {steps: [1, 2]}, params: {PYTHON, function: "
       "'m.py:embed'}}]");
   const test::Output output = test::shell(project.folder, "nebench run e.yaml --out out --jobs 1");
-  CHECK(output.status == 1);
-  CHECK_CONTAINS(output.out, "has changed since the run began");
+  CHECK(output.status == 2);
+  CHECK_CONTAINS(output.err, "the code of python steps=2 changed during the run");
+  CHECK(test::shell(project.folder, "nebench report out").status == 0);
+  CHECK_FALSE(
+      test::read_csv(project.folder / "out/summary.csv", {{"steps", "2"}, {"status", "pending"}})
+          .empty());
 }
