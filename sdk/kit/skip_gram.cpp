@@ -17,11 +17,14 @@
 #include <nebench/kit/parallel.hpp>
 #include <nebench/kit/sgd.hpp>
 
+#include "vector_math.hpp"
+
 namespace nebench::kit {
 namespace {
 
 constexpr std::size_t batch_positions = 2560;
 constexpr unsigned noise_uses = 4;
+constexpr float long_square = 12;  ///< The squared length from which a vector counts as long.
 
 /// Second-order walks cost enough to be worth keeping, if they fit in this.
 constexpr std::uint64_t most_stored_bytes = 128 << 20;
@@ -179,8 +182,14 @@ class alignas(cache_line_bytes) Learner {
     const std::size_t length = inputs_.size();
     // An output takes the pushes of a whole window at once, and each of them again for every
     // repeat. More than about half a unit of that overshoots, where pair-by-pair updates would not.
-    const auto at_once = static_cast<std::size_t>(
-        std::clamp<double>(0.55 / (rate * corpus_.repeats), 1, step_inputs));
+    // So does less, in proportion, once the vectors are long, as narrow ones become; they would
+    // then grow without bound.
+    const auto pushes = static_cast<float>(0.55 / (rate * corpus_.repeats));
+    const auto at_once = [&](const float* input) {
+      const std::span vector(input, stride);
+      const float allowed = pushes * long_square / std::max(long_square, simd::dot(vector, vector));
+      return static_cast<std::size_t>(std::min<float>(step_inputs, std::max(1.0F, allowed)));
+    };
     others_.assign(inputs_.begin() + 1, inputs_.end());
     for (std::size_t at = 0; at < length; ++at) {
       const std::size_t reach = 1 + random.below(corpus_.options.window);
@@ -194,7 +203,7 @@ class alignas(cache_line_bytes) Learner {
       take_step({.inputs = {&others_[begin], end - begin},
                  .outputs = {&rows_[centre.first_row], centre.outputs},
                  .upcoming = {&rows_[next.first_row + cached], next.outputs + 1 - cached},
-                 .inputs_at_once = at_once},
+                 .inputs_at_once = at_once(inputs_[at])},
                 {.labels = centre.labels, .width = stride, .rate = rate});
     }
   }

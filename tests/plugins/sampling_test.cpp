@@ -228,6 +228,18 @@ TEST_CASE("thinning changes nothing until a node's share passes its threshold") 
   CHECK(leaf_to_leaf(fitted("0.01")) > 0.1);
 }
 
+TEST_CASE("narrow vectors stay as short as pair-by-pair updates leave them") {
+  const Graph sparse = test::random_graph(600, 0.004, 1);
+  for (const char* objective : {"negative", "hierarchical"}) {
+    for (const char* dim : {"2", "4"}) {
+      const Matrix vectors =
+          test::fit("deepwalk", sparse, {{{"objective", objective}, {"dim", dim}}}).embedding.node;
+      CHECK(std::ranges::max(vectors.values) < 25);
+      CHECK(std::ranges::min(vectors.values) > -25);
+    }
+  }
+}
+
 TEST_CASE("LINE's orders suit the graph") {
   const Graph arcs = test::cycle(5, {.directed = true});
   const Graph edges = test::disjoint_union(test::cycle(5), Graph::from_edges(1, {}));
