@@ -6,17 +6,20 @@ import os
 import pkgutil
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from bench import rows
 from bench.row import Row, Side
 from bench.table import Line, Outcome, describe, lines_of, markdown
-from bench.workspace import ALL_THREADS, TESTS, CommandError, UnavailableError, Workspace
+from bench.workspace import ALL_THREADS, TESTS, CommandError, Measurement, UnavailableError, Workspace
 
 # A side is repeated until it has taken this long, because one short run is mostly noise.
 STEADY_SECONDS = 2
 MOST_RUNS = 5
+# A side may report a small part of a long run, which is then steady enough.
+MOST_SECONDS = 10
 
 
 def find_rows() -> dict[str, Row]:
@@ -24,14 +27,22 @@ def find_rows() -> dict[str, Row]:
     return {row.name: row for name in modules for row in importlib.import_module(name).ROWS}
 
 
+def repeat(side: Side, workspace: Workspace, threads: int) -> list[Measurement]:
+    end = time.perf_counter() + MOST_SECONDS
+    runs = [side(workspace, threads)]
+    while len(runs) < MOST_RUNS and time.perf_counter() < end:
+        if sum(run.seconds for run in runs) >= STEADY_SECONDS:
+            break
+        runs.append(side(workspace, threads))
+    return runs
+
+
 def measure(name: str, side: Side, counts: Sequence[int] | None, workspace: Workspace) -> Outcome:
     """The median run at the side's best number of threads."""
     best = Outcome()
     for threads in counts or sorted({1, *ALL_THREADS}):
         try:
-            runs = [side(workspace, threads)]
-            while len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < STEADY_SECONDS:
-                runs.append(side(workspace, threads))
+            runs = repeat(side, workspace, threads)
         except UnavailableError as reason:
             return Outcome(absence=f"skipped: {reason}")
         except (CommandError, OSError) as error:

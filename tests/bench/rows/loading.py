@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bench.row import Peer, Row
-from bench.workspace import Environment, Measurement, Workspace
+from bench.workspace import ALL_THREADS, Environment, Measurement, Workspace
 
 PANDAS = Environment("pandas", ("numpy==2.4.6", "scipy==1.17.1", "pandas==3.1.2"))
 
@@ -29,7 +29,7 @@ ROWS = [
         work="Loading 10⁷ edges from text",
         target=3,
         ours=ours,
-        threads=[1],
+        threads=ALL_THREADS,
         peers=[Peer("pandas and SciPy", with_pandas, threads=[1])],
     ),
 ]
