@@ -5,10 +5,11 @@
 #include <cmath>
 #include <numeric>
 
+#include <nebench/kit/large_vector.hpp>
+
 #include "base/error.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
-#include "graph/large_vector.hpp"
 
 namespace nebench::host {
 namespace {
@@ -27,7 +28,7 @@ std::vector<Item> bucket_sorted(const std::vector<Item>& items, std::size_t buck
   for (const Item& item : items) ++starts[bucket_of(item)];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Item> sorted;
-  resize_large(sorted, items.size(), 1);
+  kit::resize_large(sorted, items.size(), 1);
   for (const Item& item : items) sorted[--starts[bucket_of(item)]] = item;
   for (std::size_t bucket = 0; bucket < bucket_count; ++bucket)
     std::sort(sorted.data() + starts[bucket], sorted.data() + starts[bucket + 1], less);
@@ -264,7 +265,7 @@ Dataset assemble(RawDataset raw, const AssemblyOptions& options) {
   const std::vector<Node> position = positions_in(order, raw.nodes.size());
 
   Dataset dataset;
-  resize_large(dataset.names, order.size(), options.threads);
+  kit::resize_large(dataset.names, order.size(), options.threads);
   for (Node node = 0; std::string& name : std::move(raw.nodes).take_names()) {
     if (const Node place = position[node++]; place != no_node)
       dataset.names[place] = std::move(name);

@@ -7,9 +7,8 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/connected_components.hpp>
 #include <boost/range/iterator_range_core.hpp>
+#include <nebench/kit/large_vector.hpp>
 #include <nebench/kit/parallel.hpp>
-
-#include "graph/large_vector.hpp"
 
 namespace nebench::host {
 namespace {
@@ -29,7 +28,7 @@ SparseRows gather_rows(Node row_count, bool keep_values, std::size_t pieces,
   const int threads = static_cast<int>(pieces);
   std::vector<std::vector<std::uint64_t>> cursors(pieces);
   kit::parallel_for(pieces, threads, [&](std::size_t piece, int) {
-    resize_large(cursors[piece], row_count, 1);
+    kit::resize_large(cursors[piece], row_count, 1);
     for_each_entry(piece,
                    [counts = cursors[piece].data()](Node row, Node, float) { ++counts[row]; });
   });
@@ -39,8 +38,8 @@ SparseRows gather_rows(Node row_count, bool keep_values, std::size_t pieces,
     for (auto& cursor : cursors) total += std::exchange(cursor[row], total);
     rows.offsets.push_back(total);
   }
-  resize_large(rows.indices, rows.offsets.back(), threads);
-  resize_large(rows.values, keep_values ? rows.offsets.back() : 0, threads);
+  kit::resize_large(rows.indices, rows.offsets.back(), threads);
+  kit::resize_large(rows.values, keep_values ? rows.offsets.back() : 0, threads);
 
   kit::parallel_for(pieces, threads, [&](std::size_t piece, int) {
     // Entries go in batches, so that the cache misses on their cursors overlap, and then those on
@@ -129,7 +128,7 @@ struct Graph::Storage {
 
   // Boost.Graph has no constructor that takes finished arrays, and no accessor that returns them.
   static void adopt(Csr& graph, SparseRows rows, int threads) {
-    if (rows.values.empty()) resize_large(rows.values, rows.indices.size(), threads, 1.0F);
+    if (rows.values.empty()) kit::resize_large(rows.values, rows.indices.size(), threads, 1.0F);
     graph.m_forward.m_rowstart = std::move(rows.offsets);
     graph.m_forward.m_column = std::move(rows.indices);
     graph.m_forward.m_edge_properties = std::move(rows.values);

@@ -5,9 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <nebench/kit/large_vector.hpp>
 #include <nebench/kit/parallel.hpp>
-
-#include "graph/large_vector.hpp"
 
 namespace nebench::host {
 namespace {
@@ -107,7 +106,7 @@ bool read_numbered_edges(const Table& table, bool weighted, int threads, RawData
   std::size_t count = 0;
   for (const Piece& piece : pieces) count += piece.lines;
   reserve_edges(raw, count);
-  resize_large(raw.edges, count, threads);
+  kit::resize_large(raw.edges, count, threads);
   for (std::span<Edge> rest = raw.edges; Piece& piece : pieces) {
     piece.edges = rest.first(piece.lines);
     rest = rest.subspan(piece.lines);
@@ -124,7 +123,7 @@ bool read_numbered_edges(const Table& table, bool weighted, int threads, RawData
   }
   name_nodes(pieces, highest, threads, raw);
   if (weighted) {
-    resize_large(raw.lines, count, threads);
+    kit::resize_large(raw.lines, count, threads);
     std::iota(raw.lines.begin(), raw.lines.end(), table.sample().front().line);
   }
   return true;

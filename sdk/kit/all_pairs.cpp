@@ -8,6 +8,8 @@
 #include <nebench/kit/dense.hpp>
 #include <nebench/kit/parallel.hpp>
 
+#include "pieces.hpp"
+
 namespace nebench::kit {
 
 namespace {
@@ -21,6 +23,13 @@ constexpr std::size_t tile_rows_for(std::size_t width) {
   return width <= 32 ? 48 : width <= 128 ? 192 : 384;
 }
 
+/// Runs of a full square are equal, and even in number, so that no thread waits for a last one.
+constexpr std::size_t run_rows_for(std::size_t rows, bool symmetric) {
+  const std::size_t longest = shortest_run * chunk_count(rows, most_runs * shortest_run);
+  if (symmetric || rows <= longest) return longest;
+  return 6 * chunk_count(rows, 6 * 2 * chunk_count(rows, 2 * longest));
+}
+
 class TiledSum {
  public:
   TiledSum(Tensor left, Tensor right, const TileLoss& loss, const PairSum& options)
@@ -30,8 +39,7 @@ class TiledSum {
         options_(options),
         tape_(left.tape()),
         tile_rows_(tile_rows_for(left.width())),
-        run_rows_(shortest_run *
-                  std::max<std::size_t>(1, chunk_count(left.count(), most_runs * shortest_run))),
+        run_rows_(run_rows_for(left.count(), options.symmetric)),
         losses_(chunk_count(left.count(), run_rows_)),
         tiles_(std::max(tape_.threads(), 1)),
         // The extra columns keep a tile's rows from competing for the same sets of the cache.
@@ -49,10 +57,14 @@ class TiledSum {
       parallel_chunks(rows, run_rows_, tape_.threads(), [&](Chunk run) { add_run(run, band); });
       if (!options_.gradient) return;
       const View total = right_gradient.rows(band.begin, band.size());
-      if (!options_.symmetric) set_zero(total);
-      for (std::size_t run = 0; run < chunk_count(rows, run_rows_); ++run) {
-        add_scaled(share(run, band), 1, total);
-      }
+      const std::size_t runs = chunk_count(rows, run_rows_);
+      const int threads = threads_for(runs * total.count * total.width / 2, tape_.threads());
+      parallel_chunks(total.count, 16, threads, [&](Chunk part) {
+        const View sum = total.rows(part.begin, part.size());
+        if (!options_.symmetric) set_zero(sum);
+        for (std::size_t run = 0; run < runs; ++run)
+          add_scaled(share(run, band).rows(part.begin, part.size()), 1, sum);
+      });
     });
     double total = 0;
     for (const double loss : losses_) total += loss;

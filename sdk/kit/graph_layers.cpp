@@ -138,7 +138,17 @@ Tensor operator*(const Sparse& a, Tensor b) {
   }
   const Tensor out = b.tape().record(a.rows().count, b.width());
   multiply(a.rows(), b.value(), out.value(), {.threads = b.tape().threads()});
-  return out.on_backward([=](ConstView g) { hand_back_product(b, a.columns(), g); });
+  return out.on_backward([=](ConstView g) {
+    // A batch touches a large table: keep its own small gradient, which the tape would reuse.
+    if (4 * out.count() <= b.count()) {
+      const auto rows = [a, kept = std::make_shared<const Matrix>(g)](std::size_t first, View to) {
+        const SparseView all = a.columns();
+        multiply({to.count, all.offsets + first, all.indices, all.values}, *kept, to);
+      };
+      if (b.defer_gradient(rows)) return;
+    }
+    hand_back_product(b, a.columns(), g);
+  });
 }
 
 void dots(ConstView left, ConstView right, std::span<const Node> rows,

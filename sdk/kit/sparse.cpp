@@ -96,7 +96,10 @@ void multiply(SparseView matrix, ConstView x, View out, const SparseProduct& opt
   if (matrix.count != out.count || x.width != out.width) {
     throw std::invalid_argument("the shapes in a sparse product do not agree");
   }
-  parallel_chunks(matrix.count, 256, options.threads,
+  // A few rows are worth sharing out only if they are much work.
+  const bool heavy = (matrix.offsets[matrix.count] - matrix.offsets[0]) * x.width > 500'000;
+  const std::size_t rows_at_once = heavy ? std::clamp<std::size_t>(matrix.count / 8, 1, 256) : 256;
+  parallel_chunks(matrix.count, rows_at_once, options.threads,
                   [&](Chunk rows) { multiply_rows(matrix, x, out, rows, options); });
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <nebench/kit/large_vector.hpp>
+
 namespace nebench::kit {
 
 namespace {
@@ -20,8 +22,16 @@ void make_room(AlignedVector<float>& buffer, std::size_t size) {
 
 Sink Tensor::sink() const {
   if (slot_->gradient.size() < size()) slot_->gradient = tape().borrow(size(), slot_->value.size());
-  return {{slot_->gradient.data(), count(), width(), width()},
-          std::exchange(slot_->has_gradient, true)};
+  const View view{slot_->gradient.data(), count(), width(), width()};
+  if (slot_->deferred) std::exchange(slot_->deferred, nullptr)(0, view);
+  return {view, std::exchange(slot_->has_gradient, true)};
+}
+
+bool Tensor::defer_gradient(RowWriter rows) const {
+  if (!slot_->is_parameter || slot_->has_gradient) return false;
+  slot_->deferred = std::move(rows);
+  slot_->has_gradient = true;
+  return true;
 }
 
 View Tensor::gradient() const {
@@ -48,8 +58,8 @@ Tensor Tensor::on_backward(std::function<void(ConstView)> backward) const {
 }
 
 Tensor Tape::constant(std::size_t count, std::size_t width, float initial) {
-  parameters_.push_back({.tape = this, .count = count, .width = width});
-  parameters_.back().value.assign(count * width, initial);
+  parameters_.push_back({.tape = this, .count = count, .width = width, .is_parameter = true});
+  resize_large(parameters_.back().value, count * width, threads_, initial);
   return Tensor(parameters_.back());
 }
 
@@ -108,7 +118,10 @@ void Tape::backward(Tensor loss) {
 }
 
 void Tape::clear() {
-  for (Tensor::Slot& slot : parameters_) slot.has_gradient = false;
+  for (Tensor::Slot& slot : parameters_) {
+    slot.has_gradient = false;
+    slot.deferred = nullptr;
+  }
   for (Tensor::Slot& slot : recorded_) {
     slot.has_gradient = false;
     slot.backward = nullptr;

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
+#include <utility>
+
+#include <nebench/kit/large_vector.hpp>
 
 #include "pieces.hpp"
 #include "vector_math.hpp"
@@ -27,9 +31,10 @@ class Descent {
  public:
   Descent(Tensor parameter, const Training& training) : parameter_(parameter), training_(training) {
     const std::size_t padded = hwy::RoundUpTo(parameter.size(), lanes);
-    if (training.optimiser == Optimiser::adam) means_.resize(padded);
-    if (training.optimiser == Optimiser::adam) squares_.resize(padded);
-    if (training.optimiser == Optimiser::rms_prop) squares_.resize(padded, 1);
+    const int threads = parameter.tape().threads();
+    if (training.optimiser == Optimiser::adam) resize_large(means_, padded, threads);
+    if (training.optimiser == Optimiser::adam) resize_large(squares_, padded, threads);
+    if (training.optimiser == Optimiser::rms_prop) resize_large(squares_, padded, threads, 1);
     if (training.patience > 0) previous_ = best_ = Matrix(parameter.value());
   }
 
@@ -49,8 +54,19 @@ class Descent {
   /// the value. A large parameter is bound by memory, so a whole step takes one such pass.
   double sweep(const auto& visit) {
     float* const values = parameter_.value().data;
-    const float* const gradient = parameter_.gradient().data;
+    const Tensor::RowWriter& deferred = parameter_.deferred_gradient();
+    const float* const stored = deferred ? nullptr : parameter_.gradient().data;
+    const std::size_t width = parameter_.width();
+    const auto slopes_of = [&](Chunk piece) {
+      if (!deferred) return stored + piece.begin;
+      thread_local AlignedVector<float> rows;
+      const std::size_t first = piece.begin / width, count = chunk_count(piece.end, width) - first;
+      rows.resize(std::max(rows.size(), count * width));
+      deferred(first, {rows.data(), count, width, width});
+      return std::as_const(rows).data() + piece.begin % width;
+    };
     return sum_over_pieces(parameter_.value(), parameter_.tape().threads(), [&](Chunk piece) {
+      const float* const slopes = slopes_of(piece);
       const auto local = visit;  // A copy can stay in registers.
       const Vector decay = all(float(training_.weight_decay)), clip = all(training_.clip);
       const bool clipped = training_.clip > 0;
@@ -64,11 +80,11 @@ class Descent {
       Vector terms = all(0);
       std::size_t at = piece.begin;
       for (; at + lanes <= piece.end; at += lanes)
-        terms += on_vector(at, values + at, load(gradient + at));
+        terms += on_vector(at, values + at, load(slopes + (at - piece.begin)));
       if (at < piece.end) {
         float last_values[lanes] = {}, last_slopes[lanes] = {};
         std::copy(values + at, values + piece.end, last_values);
-        std::copy(gradient + at, gradient + piece.end, last_slopes);
+        std::copy_n(slopes + (at - piece.begin), piece.end - at, last_slopes);
         terms += on_vector(at, last_values, load(last_slopes));
         std::copy_n(last_values, piece.end - at, values + at);
       }
@@ -160,7 +176,7 @@ void train(Tape& tape, const Training& training, const std::function<Tensor(std:
       const Tensor objective = loss(step);
       tape.backward(objective);
       double squares = 0;
-      for (Descent& descent : descents) squares += descent.take(taken);
+      for (Descent& descent : descents | std::views::reverse) squares += descent.take(taken);
       const double value = objective.scalar() + training.weight_decay / 2 * squares;
       if (!std::isfinite(value))
         throw Diverged("the loss is not finite at step " + std::to_string(taken + 1));

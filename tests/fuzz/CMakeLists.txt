@@ -9,13 +9,13 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET fmt libarchive libxxhash pu
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 set(sources base/hash base/system base/text graph/dataset graph/features graph/graph
-    graph/large_vector graph/name_index io/adjacency io/numbered_edges
+    graph/name_index io/adjacency io/numbered_edges
     io/dialect io/edge_list io/edge_values io/file io/gml io/graph_records io/json_graph
     io/json_walk io/label_file io/linqs io/matrix_market io/npy io/plain_text io/row_scanner io/table
     io/vectors io/xml_graph io/yaml)
 list(TRANSFORM sources REPLACE ".+" "${root}/host/\\0.cpp")
 add_executable(fuzzer entry.cpp targets.cpp ${sources} ${root}/sdk/kit/aligned.cpp
-               ${root}/sdk/kit/parallel.cpp)
+               ${root}/sdk/kit/large_vector.cpp ${root}/sdk/kit/parallel.cpp)
 target_include_directories(fuzzer PRIVATE ${root}/host ${root}/sdk/include)
 target_link_libraries(fuzzer PRIVATE PkgConfig::libraries gomp)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include <nebench/kit/graph_layers.hpp>
 #include <nebench/kit/operations.hpp>
 
 using namespace nebench;
@@ -39,6 +40,31 @@ TEST_CASE("each optimiser follows its formula") {
         doctest::Approx(adam));
   CHECK(descend({4, 0.1, Optimiser::rms_prop, 3}) == doctest::Approx(rms));
   CHECK(descend({12, 0.1, Optimiser::percent_delta}) == doctest::Approx(percent));
+}
+
+TEST_CASE("a table that a small batch touches trains as it does on a stored gradient") {
+  const auto trained = [](Optimiser optimiser, bool stored, int uses) {
+    kit::Tape tape(1, 2);
+    const Tensor table = tape.glorot(4001, 37);
+    kit::train(
+        tape, {.epochs = 3, .learning_rate = 0.1, .optimiser = optimiser, .weight_decay = 0.5},
+        [&](std::uint64_t) {
+          std::vector<Node> batch(900);
+          for (Node& node : batch) node = Node(tape.random().below(table.count()));
+          // Only a parameter itself can be left to work out its gradient later.
+          const Tensor source = stored ? 1 * table : table;
+          Tensor loss = tape.record_scalar(0);
+          for (int use = 0; use < uses; ++use)
+            loss = loss + sum_of_softplus(kit::Sparse::selection(batch, table.count()) * source);
+          return loss;
+        });
+    return std::vector(table.value().data, table.value().data + table.size());
+  };
+  for (const Optimiser optimiser :
+       {Optimiser::adam, Optimiser::rms_prop, Optimiser::percent_delta}) {
+    for (const int uses : {1, 2})
+      CHECK(trained(optimiser, false, uses) == trained(optimiser, true, uses));
+  }
 }
 
 TEST_CASE("patience stops the training and brings back the best parameters") {

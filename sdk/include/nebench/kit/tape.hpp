@@ -41,6 +41,14 @@ class Tensor {
   /// Adds `factor` times the value of `share` to the gradient, and leaves that value undefined.
   void absorb(Tensor share, float factor) const;
 
+  /// Writes the rows of a gradient from `first` on. It may be called from several threads.
+  using RowWriter = std::function<void(std::size_t first, View rows)>;
+  /// Offers a parameter its first share as rows to be worked out when they are needed, so that an
+  /// optimiser need not send them through memory. False if this tensor must have them now.
+  bool defer_gradient(RowWriter rows) const;
+  /// Empty unless that share is the whole gradient so far.
+  const RowWriter& deferred_gradient() const { return slot_->deferred; }
+
   /// Adds this tensor's gradient to that of `operand`, and leaves its own undefined.
   void pass_gradient_to(Tensor operand) const;
 
@@ -56,7 +64,9 @@ class Tensor {
     Tape* tape = nullptr;
     std::size_t count = 0, width = 0;
     AlignedVector<float> value, gradient;
+    bool is_parameter = false;
     bool has_gradient = false;
+    RowWriter deferred;
     std::function<void(ConstView)> backward;
   };
 
