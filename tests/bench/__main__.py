@@ -13,7 +13,14 @@ from pathlib import Path
 from bench import rows
 from bench.row import Row, Side
 from bench.table import Line, Outcome, describe, lines_of, markdown
-from bench.workspace import ALL_THREADS, TESTS, CommandError, Measurement, UnavailableError, Workspace
+from bench.workspace import (
+    ALL_THREADS,
+    TESTS,
+    CommandError,
+    Measurement,
+    UnavailableError,
+    Workspace,
+)
 
 # A side is repeated until it has taken this long, because one short run is mostly noise.
 STEADY_SECONDS = 2
