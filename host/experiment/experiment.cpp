@@ -246,12 +246,7 @@ class Reader {
   }
 
   void read_baseline() {
-    std::vector<std::string> names;
-    for (const MethodEntry& method : experiment_.methods) {
-      for (Text name : {method.subject.name, method.subject.label()}) {
-        if (std::ranges::count(names, name) == 0) names.push_back(name);
-      }
-    }
+    const std::vector<std::string> names = experiment_.method_names();
     experiment_.baseline =
         std::ranges::count(names, default_baseline) > 0 ? default_baseline : names.front();
     read_if_given(root_, "baseline", experiment_.baseline,
@@ -267,6 +262,16 @@ class Reader {
 };
 
 }  // namespace
+
+std::vector<std::string> Experiment::method_names() const {
+  std::vector<std::string> names;
+  for (const MethodEntry& method : methods) {
+    for (Text text : {method.subject.name, method.subject.label()}) {
+      if (std::ranges::count(names, text) == 0) names.push_back(text);
+    }
+  }
+  return names;
+}
 
 Experiment read_experiment(const fs::path& file) { return Reader(file).read(); }
 

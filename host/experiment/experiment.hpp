@@ -46,6 +46,9 @@ struct Experiment {
   std::vector<Assignments> plots;                      ///< What a Plot is made from.
   std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For embeddings.
   SlurmOptions slurm;
+
+  /// All that users may call a method by: its name, or the label of one row of its sweep.
+  std::vector<std::string> method_names() const;
 };
 
 /// Throws InputError, with the line, for any mistake that shows without loading the datasets.

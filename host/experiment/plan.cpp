@@ -240,12 +240,8 @@ RunPlan plan_experiment(const Experiment& experiment, Inputs& inputs, const OnLo
 
 std::vector<Trial> unfinished_trials(const Experiment& experiment, const RunPlan& plan,
                                      const Records& stored, const Redo& redo) {
-  std::vector<std::string> names;
-  for (const MethodEntry& method : experiment.methods)
-    names.insert(names.end(), {method.subject.name, method.subject.label()});
-  names.erase(std::unique(names.begin(), names.end()), names.end());
   for (const std::string& name : redo.methods)
-    at_place("--redo", [&] { to_choice(name, "method", names); });
+    at_place("--redo", [&] { to_choice(name, "method", experiment.method_names()); });
 
   std::set<std::size_t> from_scratch;
   for (const Cell& cell : plan.study.cells) {
