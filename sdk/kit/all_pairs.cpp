@@ -15,19 +15,20 @@ namespace nebench::kit {
 namespace {
 
 constexpr std::size_t most_runs = 32;
-constexpr std::size_t shortest_run = 384;
+constexpr std::size_t usual_run = 384;
 
 /// A thin product is bound by the tile's traffic, so the tile should fit the first-level cache. A
 /// wide one is bound by packing the band, which more rows repay better.
 constexpr std::size_t tile_rows_for(std::size_t width) {
-  return width <= 32 ? 48 : width <= 128 ? 192 : 384;
+  return width <= 32 ? 48 : width <= 128 ? 192 : 480;
 }
 
 /// Runs of a full square are equal, and even in number, so that no thread waits for a last one.
 constexpr std::size_t run_rows_for(std::size_t rows, bool symmetric) {
-  const std::size_t longest = shortest_run * chunk_count(rows, most_runs * shortest_run);
-  if (symmetric || rows <= longest) return longest;
-  return 6 * chunk_count(rows, 6 * 2 * chunk_count(rows, 2 * longest));
+  const std::size_t usual = usual_run * chunk_count(rows, most_runs * usual_run);
+  if (symmetric || rows <= usual) return usual;
+  const std::size_t runs = 2 * ((rows + usual) / (2 * usual));
+  return 6 * chunk_count(rows, 6 * runs);  // The products work on six rows at a time.
 }
 
 class TiledSum {
@@ -45,7 +46,10 @@ class TiledSum {
         // The extra columns keep a tile's rows from competing for the same sets of the cache.
         stride_((chunk_count(options.band, PairTile::step) | 1) * PairTile::step),
         band_transposed_(tape_.record(left.width(), options.band).value()),
-        shares_(tape_.record(losses_.size() * options.band, left.width()).value()) {}
+        wide_(left.width() > 2 * options.band && !options.symmetric),
+        shares_((wide_ ? tape_.record(losses_.size() * left.width(), options.band)
+                       : tape_.record(losses_.size() * options.band, left.width()))
+                    .value()) {}
 
   double run(View left_gradient, View right_gradient) {
     left_gradient_ = left_gradient;
@@ -56,15 +60,7 @@ class TiledSum {
       const std::size_t rows = options_.symmetric ? band.end : left_.count;
       parallel_chunks(rows, run_rows_, tape_.threads(), [&](Chunk run) { add_run(run, band); });
       if (!options_.gradient) return;
-      const View total = right_gradient.rows(band.begin, band.size());
-      const std::size_t runs = chunk_count(rows, run_rows_);
-      const int threads = threads_for(runs * total.count * total.width / 2, tape_.threads());
-      parallel_chunks(total.count, 16, threads, [&](Chunk part) {
-        const View sum = total.rows(part.begin, part.size());
-        if (!options_.symmetric) set_zero(sum);
-        for (std::size_t run = 0; run < runs; ++run)
-          add_scaled(share(run, band).rows(part.begin, part.size()), 1, sum);
-      });
+      add_shares(chunk_count(rows, run_rows_), band, right_gradient.rows(band.begin, band.size()));
     });
     double total = 0;
     for (const double loss : losses_) total += loss;
@@ -73,7 +69,21 @@ class TiledSum {
 
  private:
   View share(std::size_t run, Chunk band) const {
-    return shares_.rows(run * options_.band, band.size());
+    return wide_ ? shares_.rows(run * left_.width, left_.width).columns(0, band.size())
+                 : shares_.rows(run * options_.band, band.size());
+  }
+
+  void add_shares(std::size_t runs, Chunk band, View total) const {
+    const View sum = share(0, band);
+    const int threads = threads_for(runs * sum.count * sum.width / 2, tape_.threads());
+    parallel_chunks(sum.count, 16, threads, [&](Chunk part) {
+      const View own = sum.rows(part.begin, part.size());
+      for (std::size_t run = 1; run < runs; ++run)
+        add_scaled(share(run, band).rows(part.begin, part.size()), 1, own);
+      if (wide_) return transpose(own, total.columns(part.begin, part.size()));
+      const View to = total.rows(part.begin, part.size());
+      options_.symmetric ? add_scaled(own, 1, to) : copy(own, to);
+    });
   }
 
   void add_run(Chunk run, Chunk band) {
@@ -94,11 +104,12 @@ class TiledSum {
       const double weight = options_.scale * (mirrored ? 2 : 1);
       run_loss += weight * loss_(tile);
       if (!options_.gradient) continue;
-      const bool rows_seen = options_.symmetric ? mirrored : band.begin > 0;
-      multiply(tile.logits, right_.rows(band.begin, band.size()),
-               left_gradient_.rows(first, rows.count), {.scale = float(weight), .add = rows_seen});
-      multiply(tile.logits, rows, share(run.index, band),
+      const ConstView slopes = tile.logits;
+      multiply(wide_ ? rows : slopes, wide_ ? slopes : rows, share(run.index, band),
                {.transpose_a = true, .scale = float(weight), .add = first > run.begin});
+      const bool rows_seen = options_.symmetric ? mirrored : band.begin > 0;
+      multiply(slopes, right_.rows(band.begin, band.size()), left_gradient_.rows(first, rows.count),
+               {.scale = float(weight), .add = rows_seen});
     }
     losses_[run.index] += run_loss;
   }
@@ -111,7 +122,9 @@ class TiledSum {
   std::vector<double> losses_;
   std::vector<Matrix> tiles_;
   std::size_t stride_;
-  View band_transposed_, shares_, left_gradient_;
+  View band_transposed_;
+  bool wide_;  ///< The shares are transposed, so that their product packs the narrower factor.
+  View shares_, left_gradient_;
 };
 
 }  // namespace

@@ -173,7 +173,17 @@ void multiply(ConstView a, ConstView b, View out, const DenseProduct& options) {
   if (depth == 0 && !options.add) set_zero(out);
 
   if (out.count > task_rows || depth < 4 * std::max({block_depth, out.count, out.width})) {
-    // Whole bands give each entry the same tile, and so the same rounding, at any thread count.
+    // Whole bands and panels give each entry the same tile, and so the same rounding, at any thread
+    // count. Threads that share out the columns pack each of them only once.
+    if (threads > 1 && out.count < task_rows && out.width >= threads * panel_width &&
+        out.width >= out.count) {
+      const std::size_t share = hwy::RoundUpTo(chunk_count(out.width, threads), panel_width);
+      return parallel_chunks(out.width, share, threads, [&](Chunk columns) {
+        multiply_on_one_thread(left, right.columns(columns.begin, columns.size()),
+                               out.columns(columns.begin, columns.size()), options.scale,
+                               options.add);
+      });
+    }
     const std::size_t share = hwy::RoundUpTo(out.count / threads + 1, band_rows);
     parallel_chunks(out.count, std::min(share, task_rows), threads, [&](Chunk rows) {
       multiply_on_one_thread(left.rows(rows.begin, rows.size()), right,

@@ -11,11 +11,11 @@ namespace nebench::kit {
 namespace {
 
 /// A buffer that has to grow takes some slack, since sampled batches differ a little in size.
-void make_room(AlignedVector<float>& buffer, std::size_t size) {
+void make_room(AlignedVector<float>& buffer, std::size_t size, int threads) {
   if (buffer.size() >= size) return;
   const std::size_t slack = buffer.empty() ? 0 : size / 8;
   buffer = AlignedVector<float>();
-  buffer.resize(size + slack);
+  resize_large(buffer, size + slack, threads);
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ Tensor Tape::record(std::size_t count, std::size_t width) {
   Tensor::Slot& slot = recorded_[used_++];
   slot.count = count;
   slot.width = width;
-  make_room(slot.value, count * width);
+  make_room(slot.value, count * width, threads_);
   return Tensor(slot);
 }
 
@@ -104,7 +104,9 @@ AlignedVector<float> Tape::borrow(std::size_t size, std::size_t size_if_new) {
     spare_.erase(spare);
     return buffer;
   }
-  return AlignedVector<float>(size_if_new);
+  AlignedVector<float> buffer;
+  resize_large(buffer, size_if_new, threads_);
+  return buffer;
 }
 
 void Tape::backward(Tensor loss) {

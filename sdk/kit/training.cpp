@@ -65,31 +65,34 @@ class Descent {
       deferred(first, {rows.data(), count, width, width});
       return std::as_const(rows).data() + piece.begin % width;
     };
-    return sum_over_pieces(parameter_.value(), parameter_.tape().threads(), [&](Chunk piece) {
-      const float* const slopes = slopes_of(piece);
-      const auto local = visit;  // A copy can stay in registers.
-      const Vector decay = all(float(training_.weight_decay)), clip = all(training_.clip);
-      const bool clipped = training_.clip > 0;
-      const auto on_vector = [&](std::size_t at, float* value_at, Vector slope) {
-        Vector value = load(value_at);
-        if (clipped) slope = hn::Min(hn::Max(slope, hn::Neg(clip)), clip);
-        const Vector term = local(at, value, hn::MulAdd(decay, value, slope));
-        store(value, value_at);
-        return term;
-      };
-      Vector terms = all(0);
-      std::size_t at = piece.begin;
-      for (; at + lanes <= piece.end; at += lanes)
-        terms += on_vector(at, values + at, load(slopes + (at - piece.begin)));
-      if (at < piece.end) {
-        float last_values[lanes] = {}, last_slopes[lanes] = {};
-        std::copy(values + at, values + piece.end, last_values);
-        std::copy_n(slopes + (at - piece.begin), piece.end - at, last_slopes);
-        terms += on_vector(at, last_values, load(last_slopes));
-        std::copy_n(last_values, piece.end - at, values + at);
-      }
-      return sum(terms);
-    });
+    return sum_over_pieces(
+        parameter_.value(), parameter_.tape().threads(),
+        [&](Chunk piece) {
+          const float* const slopes = slopes_of(piece);
+          const auto local = visit;  // A copy can stay in registers.
+          const Vector decay = all(float(training_.weight_decay)), clip = all(training_.clip);
+          const bool clipped = training_.clip > 0;
+          const auto on_vector = [&](std::size_t at, float* value_at, Vector slope) {
+            Vector value = load(value_at);
+            if (clipped) slope = hn::Min(hn::Max(slope, hn::Neg(clip)), clip);
+            const Vector term = local(at, value, hn::MulAdd(decay, value, slope));
+            store(value, value_at);
+            return term;
+          };
+          Vector terms = all(0);
+          std::size_t at = piece.begin;
+          for (; at + lanes <= piece.end; at += lanes)
+            terms += on_vector(at, values + at, load(slopes + (at - piece.begin)));
+          if (at < piece.end) {
+            float last_values[lanes] = {}, last_slopes[lanes] = {};
+            std::copy(values + at, values + piece.end, last_values);
+            std::copy_n(slopes + (at - piece.begin), piece.end - at, last_slopes);
+            terms += on_vector(at, last_values, load(last_slopes));
+            std::copy_n(last_values, piece.end - at, values + at);
+          }
+          return sum(terms);
+        },
+        4);
   }
 
   /// Subtracts `change(at, slope)`, and returns the sum of the squares before that.

@@ -84,6 +84,7 @@ TEST_CASE("the tiled losses equal the dense ones") {
   };
   check_losses(401, 263, 3, 1);
   check_losses(200, 32, 35, 1);
+  check_losses(1000, 130, 259, 0.1);
   check_losses(20, 17, 4, 64);
   test::check_property(
       [&] {

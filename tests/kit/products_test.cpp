@@ -38,15 +38,17 @@ TEST_CASE("a dense product of any shape matches the triple loop") {
 }
 
 TEST_CASE("a dense product has the same bits at any thread count") {
-  const kit::Matrix a = Dense::random(407, 300, 1).single(),
-                    b = Dense::random(300, 131, 2).single();
-  const auto on = [&](int threads) {
-    kit::Matrix out = Dense::random(407, 131, 3).single();
-    kit::multiply(a, b, out, {.scale = 0.3F, .add = true, .threads = threads});
-    return Dense(out).values;
-  };
-  CHECK(on(2) == on(1));
-  CHECK(on(3) == on(1));
+  for (const auto& shape : {std::pair<size_t, size_t>{407, 131}, {131, 407}}) {
+    const kit::Matrix a = Dense::random(shape.first, 300, 1).single(),
+                      b = Dense::random(300, shape.second, 2).single();
+    const auto on = [&](int threads) {
+      kit::Matrix out = Dense::random(shape.first, shape.second, 3).single();
+      kit::multiply(a, b, out, {.scale = 0.3F, .add = true, .threads = threads});
+      return Dense(out).values;
+    };
+    CHECK(on(2) == on(1));
+    CHECK(on(3) == on(1));
+  }
 }
 
 TEST_CASE("a dense product refuses shapes that do not agree") {
