@@ -22,7 +22,7 @@ set_target_properties(matio::matio PROPERTIES IMPORTED_LOCATION ${MATIO_LIBRARY}
 
 # host_library(FOLDER DEPENDENCY...) makes the library host_FOLDER of that folder's sources.
 function(host_library folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
   add_library(host_${folder} STATIC ${sources})
   target_include_directories(host_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -35,16 +35,19 @@ host_library(graph host_base)
 host_library(io host_graph CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json
              OpenSSL::Crypto matio::matio PkgConfig::yaml pugixml::pugixml)
 host_library(protocol host_io)
-host_library(evaluate host_protocol)
 host_library(plugin host_graph cereal::cereal Threads::Threads ${CMAKE_DL_LIBS})
-host_library(experiment host_evaluate host_plugin PkgConfig::sqlite)
-host_library(report host_experiment)
-host_library(figures host_report)
-host_library(validate host_report)
+host_library(learn host_graph)
+host_library(store host_io PkgConfig::sqlite)
+host_library(tasks host_protocol host_plugin host_learn host_store)
+host_library(judge host_tasks)
+host_library(experiment host_tasks)
+host_library(run host_experiment host_judge)
+host_library(report host_judge host_run)
+host_library(validate host_run)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12) # Whose core.h lacks fmt::format without this.
   target_compile_definitions(host_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 endif()
-target_compile_definitions(host_experiment PUBLIC NEBENCH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(host_run PUBLIC NEBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(nebench-worker plugin/main.cpp)
 target_link_libraries(nebench-worker PRIVATE host_plugin)
@@ -52,10 +55,11 @@ set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBEN
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nebench ${cli_sources})
-target_link_libraries(nebench PRIVATE host_figures host_validate CLI11::CLI11)
+target_link_libraries(nebench PRIVATE host_report host_validate CLI11::CLI11)
 add_dependencies(nebench nebench-worker)
 
 # No time goes here, and this code compiles much faster so.
 target_compile_options(nebench PRIVATE -O1)
 target_compile_options(host_validate PRIVATE -O1)
-target_compile_options(host_figures PRIVATE -O1)
+file(GLOB figure_sources report/figures/*.cpp)
+set_source_files_properties(${figure_sources} PROPERTIES COMPILE_OPTIONS -O1)

@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC doctest::doctest rapidcheck host_figures)
+target_link_libraries(test_support PUBLIC doctest::doctest rapidcheck host_report host_run)
 add_dependencies(test_support nebench-worker)
 add_subdirectory(fixtures)
 

@@ -80,15 +80,15 @@ class Embed : public Command {
 
   void report(const Fitted& fitted) const {
     const Matrix& vectors = fitted.embedding.node;
-    const std::size_t zero_columns = vectors.zero_columns();
+    const std::size_t zero_columns = host::zero_columns(vectors);
     fmt::print(
         stderr, "{}: {} of width {}{}, fitted in {} and {}\n", output_,
-        counted(vectors.count, "vector"), vectors.width,
+        counted(vectors.count(), "vector"), vectors.width(),
         zero_columns == 0 ? "" : fmt::format(" ({} all zero)", counted(zero_columns, "column")),
         format_seconds(fitted.seconds), format_bytes(fitted.peak_bytes));
     if (!json_) return;
-    print_json({{"nodes", vectors.count},
-                {"width", vectors.width},
+    print_json({{"nodes", vectors.count()},
+                {"width", vectors.width()},
                 {"zero_columns", zero_columns},
                 {"fit_seconds", fitted.seconds},
                 {"cpu_seconds", fitted.cpu_seconds},

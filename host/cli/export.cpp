@@ -1,10 +1,10 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/progress_line.hpp"
-#include "experiment/store.hpp"
 #include "io/file.hpp"
 #include "io/vectors.hpp"
-#include "report/chosen_embedding.hpp"
+#include "run/chosen_embedding.hpp"
+#include "store/store.hpp"
 
 namespace nebench::host {
 namespace {
@@ -121,7 +121,7 @@ class Export : public Command {
     const Candidate& candidate = result.selection.usual.candidate;
     const std::size_t unseen = chosen.dataset->names.size() - names.size();
     fmt::print(stderr, "{}: {} of width {}{}\nchosen by {}, {}, and fitted in repeat {}: {}\n",
-               output_, counted(names.size(), "vector"), chosen.vectors.width,
+               output_, counted(names.size(), "vector"), chosen.vectors.width(),
                unseen == 0 ? "" : fmt::format(" (the fit did not see {})", counted(unseen, "node")),
                study.tasks[result.task].label(), result.evaluator, repeat_,
                trim(fmt::format("{} {}", result.setting,

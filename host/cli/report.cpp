@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "figures/figures.hpp"
 #include "io/file.hpp"
 #include "report/csv_files.hpp"
+#include "report/figures/figures.hpp"
 #include "report/page.hpp"
 #include "report/table_files.hpp"
 #include "report/text_report.hpp"

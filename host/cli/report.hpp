@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "experiment/store.hpp"
+#include "store/store.hpp"
 
 namespace nebench::host {
 

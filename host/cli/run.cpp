@@ -7,12 +7,12 @@
 #include "cli/interrupt.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/report.hpp"
-#include "experiment/local_executor.hpp"
-#include "experiment/provenance.hpp"
-#include "experiment/slurm_executor.hpp"
-#include "experiment/slurm_packer.hpp"
-#include "figures/scatter.hpp"
+#include "report/figures/scatter.hpp"
 #include "report/text_table.hpp"
+#include "run/local_executor.hpp"
+#include "run/provenance.hpp"
+#include "run/slurm/executor.hpp"
+#include "run/slurm/packer.hpp"
 
 namespace nebench::host {
 namespace {

@@ -2,12 +2,12 @@
 #include "cli/dataset_argument.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task_argument.hpp"
-#include "experiment/evaluation.hpp"
-#include "experiment/inputs.hpp"
 #include "io/vectors.hpp"
+#include "judge/selection.hpp"
+#include "judge/statistics.hpp"
 #include "protocol/split_files.hpp"
-#include "report/selection.hpp"
-#include "report/statistics.hpp"
+#include "run/evaluation.hpp"
+#include "run/inputs.hpp"
 
 namespace nebench::host {
 namespace {

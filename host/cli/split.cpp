@@ -3,9 +3,9 @@
 #include "base/error.hpp"
 #include "cli/dataset_argument.hpp"
 #include "cli/task_argument.hpp"
-#include "experiment/evaluation.hpp"
-#include "experiment/inputs.hpp"
 #include "protocol/split_files.hpp"
+#include "run/evaluation.hpp"
+#include "run/inputs.hpp"
 
 namespace nebench::host {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "experiment/task.hpp"
+#include "tasks/task.hpp"
 
 namespace nebench::host {
 

@@ -1,11 +1,11 @@
-#include "experiment/trial.hpp"
+#include "run/trial.hpp"
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/validate.hpp"
-#include "experiment/slurm_task.hpp"
-#include "report/selection.hpp"
+#include "judge/selection.hpp"
 #include "report/text_table.hpp"
+#include "run/slurm/job.hpp"
 
 namespace nebench::host {
 namespace {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "experiment/slurm_options.hpp"
-#include "experiment/study.hpp"
-#include "experiment/task.hpp"
 #include "io/source.hpp"
 #include "plugin/method_info.hpp"
+#include "store/study.hpp"
+#include "tasks/task.hpp"
 
 namespace nebench::host {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "evaluate/metrics.hpp"
 #include "experiment/experiment.hpp"
 #include "io/yaml.hpp"
+#include "tasks/metrics.hpp"
 
 namespace nebench::host {
 namespace {

@@ -3,40 +3,26 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <nebench/kit/aligned.hpp>
-#include <nebench/rows.hpp>
+#include <nebench/kit/matrix.hpp>
 
 namespace nebench::host {
 
-/// A dense, row-major matrix.
-struct Matrix {
-  std::size_t count = 0;
-  std::size_t width = 0;
-  kit::AlignedVector<float> values;
-
-  Matrix() = default;
-  Matrix(std::size_t rows, std::size_t columns, float fill = 0)
-      : count(rows), width(columns), values(rows * columns, fill) {}
-
-  Rows rows() { return {values.data(), count, width}; }
-  ConstRows rows() const { return {values.data(), count, width}; }
-  std::span<float> operator[](std::size_t row) { return rows()[row]; }
-  std::span<const float> operator[](std::size_t row) const { return rows()[row]; }
-
-  std::size_t zero_columns() const {
-    std::vector<std::uint8_t> used(width);
-    for (std::size_t row = 0; row < count && std::ranges::count(used, 0) > 0; ++row) {
-      for (std::size_t column = 0; column < width; ++column)
-        used[column] |= (*this)[row][column] != 0;
-    }
-    return std::ranges::count(used, 0);
-  }
-};
+using kit::Matrix;
 
 /// One row per node. Either matrix may have no columns.
 struct Embedding {
   Matrix node;
   Matrix context;
 };
+
+/// How many columns hold nothing but zeros, as those beyond the rank of a factorised matrix do.
+inline std::size_t zero_columns(const Matrix& matrix) {
+  std::vector<std::uint8_t> used(matrix.width());
+  for (std::size_t row = 0; row < matrix.count() && std::ranges::count(used, 0) > 0; ++row) {
+    for (std::size_t column = 0; column < used.size(); ++column)
+      used[column] |= matrix[row][column] != 0;
+  }
+  return std::ranges::count(used, 0);
+}
 
 }  // namespace nebench::host

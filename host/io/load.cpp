@@ -57,9 +57,10 @@ void read_features(const fs::path& path, RawDataset& raw) {
     raw.adopt_features(names, std::move(features));
   } else {
     const auto [names, vectors] = read_vectors(path);
-    raw.adopt_features(names, {.columns = static_cast<Node>(vectors.width),
-                               .rows = {.values = {vectors.values.begin(), vectors.values.end()}},
-                               .dense = true});
+    raw.adopt_features(names,
+                       {.columns = static_cast<Node>(vectors.width()),
+                        .rows = {.values = {vectors.values().begin(), vectors.values().end()}},
+                        .dense = true});
   }
   require_overlap(raw, graph_nodes, raw.feature_nodes);
 }

@@ -122,12 +122,12 @@ Matrix NpyArray::matrix() const {
   if (shape_.empty() || shape_.size() > 2 || count_ == 0)
     refuse("the array is not a matrix with one row per node");
   Matrix stored(shape_[0], count_ / shape_[0]);
-  convert(stored.values.data());
+  convert(stored.values().data());
   if (!by_column_) return stored;
-  Matrix matrix(stored.count, stored.width);
-  for (std::size_t row = 0; row < matrix.count; ++row) {
-    for (std::size_t column = 0; column < matrix.width; ++column)
-      matrix[row][column] = stored.values[column * matrix.count + row];
+  Matrix matrix(stored.count(), stored.width());
+  for (std::size_t row = 0; row < matrix.count(); ++row) {
+    for (std::size_t column = 0; column < matrix.width(); ++column)
+      matrix[row][column] = stored.values()[column * matrix.count() + row];
   }
   return matrix;
 }

@@ -53,35 +53,35 @@ NamedVectors read_text(Bytes text) {
   if (table.sample().empty() || table.sample().front().size() < first + 2)
     refuse("each line should hold a node and its values");
 
-  NamedVectors named;
-  Matrix& vectors = named.vectors;
+  NameIndex names;
+  kit::AlignedVector<float> values;
   const std::size_t fields = table.sample().front().size();
-  vectors.width = fields - first - 1;
+  const std::size_t width = fields - first - 1;
   // A value takes two bytes at least, which bounds a file of one wide row and many blank lines.
   const std::uint64_t most_values =
-      std::min(table.most_rows() * vectors.width, table.rows_as_text().size() / 2);
+      std::min(table.most_rows() * width, table.rows_as_text().size() / 2);
   require_memory(most_values * sizeof(float), counted(most_values, "value"));
-  vectors.values.reserve(most_values);
+  values.reserve(most_values);
   table.for_each_row([&](const Row& row) {
     if (row.size() != fields)
       refuse("there are {} fields, and the first row has {}", row.size(), fields);
-    if (named.names.add(row[node_column]) != vectors.count++)
+    if (names.add(row[node_column]) != values.size() / width)
       refuse("the node {} appears twice", quote(row[node_column]));
     for (std::size_t column = first; column < fields; ++column) {
-      if (column != node_column)
-        vectors.values.push_back(table.finite_number(row[column], "value"));
+      if (column != node_column) values.push_back(table.finite_number(row[column], "value"));
     }
   });
-  return named;
+  const std::size_t count = names.size();
+  return {std::move(names), {count, width, std::move(values)}};
 }
 
 NamedVectors read_npy(const fs::path& path) {
   Matrix vectors = NpyArray(map_file(path)).matrix();
   const auto bad =
-      std::ranges::find_if(vectors.values, [](float value) { return !std::isfinite(value); });
-  if (bad != vectors.values.end())
-    refuse("row {} holds {}", (bad - vectors.values.begin()) / vectors.width, *bad);
-  return {read_row_names(path, vectors.count), std::move(vectors)};
+      std::ranges::find_if(vectors.values(), [](float value) { return !std::isfinite(value); });
+  if (bad != vectors.values().end())
+    refuse("row {} holds {}", (bad - vectors.values().begin()) / vectors.width(), *bad);
+  return {read_row_names(path, vectors.count()), std::move(vectors)};
 }
 
 /// GraphSAGE's `{"node": row}`.
@@ -129,7 +129,7 @@ void append_values(std::string& line, std::span<const float> values, char separa
 }  // namespace
 
 Matrix NamedVectors::joined_to(const std::vector<std::string>& nodes) const {
-  Matrix joined(nodes.size(), vectors.width);
+  Matrix joined(nodes.size(), vectors.width());
   std::vector<std::string> missing;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     if (const Node row = names.find(nodes[node]); row != no_node) {
@@ -190,7 +190,7 @@ void write_vectors(const fs::path& path, const std::vector<std::string>& names,
   const std::vector<Node> order = natural_order(names);
   if (format_of(path) == ".npy") {
     write_file(path, [&](std::ostream& out) {
-      out << npy_header(vectors.count, vectors.width);
+      out << npy_header(vectors.count(), vectors.width());
       for (const Node row : order) write_npy_values(out, vectors[row]);
     });
     return write_file(names_file(path), [&](std::ostream& out) {
@@ -200,10 +200,10 @@ void write_vectors(const fs::path& path, const std::vector<std::string>& names,
   }
   const bool csv = format_of(path) == ".csv";
   write_file(path, [&](std::ostream& out) {
-    out << (csv ? "node" : fmt::format("{} {}", vectors.count, vectors.width));
-    for (std::size_t column = 0; csv && column < vectors.width; ++column) out << ",x" << column;
+    out << (csv ? "node" : fmt::format("{} {}", vectors.count(), vectors.width()));
+    for (std::size_t column = 0; csv && column < vectors.width(); ++column) out << ",x" << column;
     out << '\n';
-    write_lines(out, order.size(), 1 + vectors.width, [&](std::size_t at, std::string& line) {
+    write_lines(out, order.size(), 1 + vectors.width(), [&](std::size_t at, std::string& line) {
       line += csv ? escape_field(names[order[at]]) : names[order[at]];
       append_values(line, vectors[order[at]], csv ? ',' : ' ');
     });

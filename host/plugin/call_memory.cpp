@@ -64,11 +64,11 @@ std::size_t round_up(std::size_t bytes, std::size_t unit) {
 
 void require_finite(const Matrix& output, const char* name) {
   const auto bad =
-      std::ranges::count_if(output.values, [](float value) { return !std::isfinite(value); });
+      std::ranges::count_if(output.values(), [](float value) { return !std::isfinite(value); });
   if (bad == 0) return;
   throw NoResult(Status::failed,
                  fmt::format("{} of the {} entries of the {} are not finite, or were never written",
-                             bad, output.values.size(), name));
+                             bad, output.values().size(), name));
 }
 
 }  // namespace
@@ -175,8 +175,8 @@ float* CallMemory::output(Matrix& target, std::size_t rows, std::size_t width, c
   Output& added = outputs_.emplace_back();
   added.target = &target;
   added.name = name;
-  if (!guarded_) return target.values.data();
-  added.pages.emplace(target.values.data(), rows * width * sizeof(float), output_alignment,
+  if (!guarded_) return target.values().data();
+  added.pages.emplace(target.values().data(), rows * width * sizeof(float), output_alignment,
                       output_guard_mark, name);
   return static_cast<float*>(added.pages->data());
 }
@@ -188,8 +188,8 @@ void CallMemory::collect() {
       throw NoResult(Status::failed,
                      fmt::format("{}it wrote just outside the {}", output_guard_mark, name));
     }
-    std::copy_n(static_cast<const float*>(pages->data()), target->values.size(),
-                target->values.data());
+    std::copy_n(static_cast<const float*>(pages->data()), target->values().size(),
+                target->values().data());
   }
   for (const Output& each : outputs_) require_finite(*each.target, each.name);
 }

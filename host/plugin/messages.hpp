@@ -108,13 +108,27 @@ void load(auto& archive, Graph& graph) {
   graph = Graph(std::move(arcs), kind);
 }
 void serialize(auto& archive, Features& f) { archive(f.columns, f.rows, f.dense); }
-void serialize(auto& archive, Matrix& m) { archive(m.count, m.width, m.values); }
 void serialize(auto& archive, Fitted& f) {
   archive(f.embedding.node, f.embedding.context, f.numbers, f.seconds, f.cpu_seconds, f.peak_bytes,
           f.cancelled);
 }
 
 }  // namespace nebench::host
+
+namespace nebench::kit {
+
+void save(auto& archive, const Matrix& matrix) {
+  archive(matrix.count(), matrix.width(), host::Borrowed<float>{matrix.values()});
+}
+void load(auto& archive, Matrix& matrix) {
+  std::size_t count = 0;
+  std::size_t width = 0;
+  AlignedVector<float> values;
+  archive(count, width, values);
+  matrix = {count, width, std::move(values)};
+}
+
+}  // namespace nebench::kit
 
 void serialize(auto& archive, nb_summary& summary) {
   archive(cereal::binary_data(&summary, sizeof summary));

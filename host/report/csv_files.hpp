@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/system.hpp"
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 namespace nebench::host {
 

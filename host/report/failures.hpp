@@ -1,7 +1,7 @@
 // The trials that gave no result, and why.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 namespace nebench::host {
 

@@ -1,7 +1,7 @@
 // report.html: the verdict first, and then all that it rests on.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 #include "report/figure.hpp"
 #include "report/table.hpp"
 

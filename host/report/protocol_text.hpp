@@ -1,7 +1,7 @@
 // The protocol that a study followed, in the words of a paper's section on its experiments.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 namespace nebench::host {
 

@@ -1,7 +1,7 @@
 // The tables of a board's scores and tests.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 #include "report/table.hpp"
 
 namespace nebench::host {

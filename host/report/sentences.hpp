@@ -1,7 +1,7 @@
 // What a report says in words, for the terminal and the page alike.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 namespace nebench::host {
 

@@ -1,7 +1,7 @@
 // The tables of what was run, and on what.
 #pragma once
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 #include "report/table.hpp"
 
 namespace nebench::host {

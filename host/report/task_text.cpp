@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "experiment/task.hpp"
 #include "protocol/hold_out.hpp"
 #include "report/wording.hpp"
+#include "tasks/task.hpp"
 
 namespace nebench::host {
 namespace {

@@ -1,7 +1,7 @@
 // What a task's options mean, in sentences.
 #pragma once
 
-#include "experiment/study.hpp"
+#include "store/study.hpp"
 
 namespace nebench::host {
 

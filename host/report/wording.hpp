@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "experiment/study.hpp"
+#include "store/study.hpp"
 
 namespace nebench::host {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "evaluate/metrics.hpp"
+#include "tasks/metrics.hpp"
 #include "validate/check.hpp"
 #include "validate/examinee.hpp"
 
@@ -19,7 +19,7 @@ void skip_unless(bool declared) {
 }
 
 bool rows_are_equal(const Matrix& matrix) {
-  for (std::size_t row = 1; row < matrix.count; ++row) {
+  for (std::size_t row = 1; row < matrix.count(); ++row) {
     if (!std::ranges::equal(matrix[row], matrix[0])) return false;
   }
   return true;
@@ -53,9 +53,9 @@ std::string check_features(const Examinee& examinee) {
 
 std::string check_context(const Examinee& examinee) {
   const auto& [node, context] = examinee.reference().fitted.embedding;
-  skip_unless(context.width > 0);
+  skip_unless(context.width() > 0);
   if (rows_are_equal(context)) fail("every node has the same context vector");
-  if (context.values == node.values) fail("the context vectors are a copy of the node vectors");
+  if (context == node) fail("the context vectors are a copy of the node vectors");
   return "";
 }
 
@@ -133,10 +133,9 @@ std::string check_unseen_nodes(const Examinee& examinee) {
   const Node more = 2 * standard_nodes + 1;
   const Matrix first = embed(more, 2);
   if (rows_are_equal(first)) fail("every unseen node gets the same vector");
-  if (embed(more, 3).values == first.values) fail("two different graphs get the same vectors");
+  if (embed(more, 3) == first) fail("two different graphs get the same vectors");
   embed(standard_nodes / 3, 4);
-  if (embed(more, 2).values != first.values)
-    fail("a graph gets other vectors when it is embedded again");
+  if (embed(more, 2) != first) fail("a graph gets other vectors when it is embedded again");
   return "";
 }
 
@@ -163,10 +162,11 @@ Matrix examine_pairs(const Examinee& examinee, PairCall call) {
   if (rows_are_equal(all)) fail("every pair gets the same output");
   const Matrix part = (worker.*call)(others.sources, others.targets);
   float scale = 0;
-  for (const float value : all.values) scale = std::max(scale, std::abs(value));
+  for (const float value : all.values()) scale = std::max(scale, std::abs(value));
   // Batches of other sizes may round differently.
   const auto close = [&](float a, float b) { return std::abs(a - b) <= 1e-4F * scale; };
-  if (!std::ranges::equal(part.values, std::span(all.values).subspan(count * all.width), close))
+  if (!std::ranges::equal(part.values(), std::span(all.values()).subspan(count * all.width()),
+                          close))
     fail("a pair's output depends on which other pairs are in the call");
   return all;
 }
@@ -174,9 +174,9 @@ Matrix examine_pairs(const Examinee& examinee, PairCall call) {
 std::string check_pair_scores(const Examinee& examinee) {
   skip_unless(examinee.reference().plan.scores_pairs);
   const Matrix scores = examine_pairs(examinee, &Worker::score_pairs);
-  std::vector<std::uint8_t> is_arc(scores.count);
-  std::fill_n(is_arc.begin(), scores.count / 2, 1);
-  const double auroc = measure_ranking(scores.values, is_arc).whole.auroc;
+  std::vector<std::uint8_t> is_arc(scores.count());
+  std::fill_n(is_arc.begin(), scores.count() / 2, 1);
+  const double auroc = measure_ranking(scores.values(), is_arc).whole.auroc;
   if (auroc < inverted_auroc)
     fail("the arcs that it was fitted on score below random pairs (AUROC {:.2f})", auroc);
   return "";

@@ -21,11 +21,11 @@ double stretch_for_load() {
 }
 
 std::string difference(const Matrix& a, const Matrix& b, const char* name) {
-  if (a.width != b.width) return fmt::format("the {} differ in width", name);
-  if (a.values == b.values) return "";
+  if (a.width() != b.width()) return fmt::format("the {} differ in width", name);
+  if (a == b) return "";
   float largest = 0;
-  for (std::size_t at = 0; at < std::min(a.values.size(), b.values.size()); ++at)
-    largest = std::max(largest, std::abs(a.values[at] - b.values[at]));
+  for (std::size_t at = 0; at < std::min(a.values().size(), b.values().size()); ++at)
+    largest = std::max(largest, std::abs(a.values()[at] - b.values()[at]));
   return fmt::format("the {} differ, by up to {:.2g}", name, largest);
 }
 

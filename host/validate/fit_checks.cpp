@@ -146,9 +146,9 @@ std::string check_samples(const Examinee& examinee) {
       const PairList pairs = random_pairs(sample.graph.node_count());
       under("after a fit on " + sample.name, [&] {
         // An ability that fails on the reference graph too is left to its own check.
-        if (plan.scores_pairs && examinee.reference().pair_scores.count > 0)
+        if (plan.scores_pairs && examinee.reference().pair_scores.count() > 0)
           worker.score_pairs(pairs.sources, pairs.targets);
-        if (plan.has_pair_features && examinee.reference().pair_features.count > 0)
+        if (plan.has_pair_features && examinee.reference().pair_features.count() > 0)
           worker.pair_features(pairs.sources, pairs.targets);
       });
     } catch (const NoResult& failure) {

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 #include <nebench/kit/parallel.hpp>
 
-#include "experiment/trial.hpp"
+#include "judge/statistics.hpp"
+#include "judge/summary.hpp"
 #include "plugin/registry.hpp"
-#include "report/statistics.hpp"
-#include "report/summary.hpp"
+#include "run/trial.hpp"
 
 namespace nebench::host {
 namespace {

@@ -75,8 +75,9 @@ TEST_CASE("a plugin of version 1 gets its input, the host's services and its opt
   const Fitted fitted =
       test::fit(worker, witness(), arcs({{0, 1, 2}, {0, 2, 3}, {1, 0, 4}, {2, 1, 5}}),
                 {.parameters = {{"own", "12"}}, .seed = 9, .features = sparse_features()});
-  CHECK(fitted.embedding.node.values == Floats{13, 8, 5, 4, 17, 66, 10, 3, 147});
-  CHECK(fitted.embedding.context.values == Floats{0, -1, -2});
+  CHECK(
+      std::ranges::equal(fitted.embedding.node.values(), Floats{13, 8, 5, 4, 17, 66, 10, 3, 147}));
+  CHECK(std::ranges::equal(fitted.embedding.context.values(), Floats{0, -1, -2}));
   CHECK(fitted.numbers == std::map<std::string, double>{{"status: type 0, 0", 0},
                                                         {"real: type 1, 0.5", 0.5},
                                                         {"flag: type 2, true", 1},
@@ -86,10 +87,10 @@ TEST_CASE("a plugin of version 1 gets its input, the host's services and its opt
   CHECK_CONTAINS(worker.log(), "summary 3 7 4 3 40 2, fit 9 2 1 2, graph 3, features 40");
 
   const std::vector<Node> sources{2, 0}, targets{1, 2};
-  CHECK(worker.score_pairs(sources, targets).values == Floats{21, 2});
-  CHECK(worker.pair_features(sources, targets).values == Floats{21, 2});
-  CHECK(worker.embed_unseen(arcs({{2, 0, 7}}), sparse_features()).values ==
-        Floats{0, 21, 5, 0, 0, 66, 7, 0, 147});
+  CHECK(std::ranges::equal(worker.score_pairs(sources, targets).values(), Floats{21, 2}));
+  CHECK(std::ranges::equal(worker.pair_features(sources, targets).values(), Floats{21, 2}));
+  CHECK(std::ranges::equal(worker.embed_unseen(arcs({{2, 0, 7}}), sparse_features()).values(),
+                           Floats{0, 21, 5, 0, 0, 66, 7, 0, 147}));
 }
 
 TEST_CASE("the header is valid in every standard") { test::check_standards("cc"); }

@@ -9,7 +9,7 @@ using test::Project;
 namespace {
 
 std::vector<float> values_of(const Matrix& matrix) {
-  return {matrix.values.begin(), matrix.values.end()};
+  return {matrix.values().begin(), matrix.values().end()};
 }
 
 std::vector<float> dense_adjacency(const Graph& graph) {

@@ -26,8 +26,8 @@ TEST_CASE("a plugin built with Clang and libc++ runs in this host") {
 
   const std::string plugin = installed.folder() / "strength/build/strength.so";
   CHECK(method(plugin).parameters[0].quick_grid == std::vector<std::string>{"0.5", "1.5"});
-  CHECK(fit(plugin, star(4), {{{"factor", "0.5"}}}).embedding.node.values ==
-        kit::AlignedVector<float>{1.5, 0.5, 0.5, 0.5});
+  CHECK(std::ranges::equal(fit(plugin, star(4), {{{"factor", "0.5"}}}).embedding.node.values(),
+                           kit::AlignedVector<float>{1.5, 0.5, 0.5, 0.5}));
   const std::string complaint = "a text that is too long to be kept inside a string";
   CHECK_THROWS_WITH_AS(fit(plugin, star(4), {{{"complaint", complaint}}}), complaint.c_str(),
                        host::NoResult);

@@ -34,7 +34,7 @@ struct Project {
   }
   std::vector<float> fit(const Assignments& parameters = {}, const Limits& limits = {}) const {
     const Fitted fitted = Worker({.limits = limits}).fit({info, setting(parameters), graph, {}, 7});
-    return {fitted.embedding.node.values.begin(), fitted.embedding.node.values.end()};
+    return {fitted.embedding.node.values().begin(), fitted.embedding.node.values().end()};
   }
   std::vector<float> read_back(const std::string& output,
                                const Assignments& parameters = {}) const {

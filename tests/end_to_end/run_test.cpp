@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/database.hpp"
 #include "io/file.hpp"
+#include "store/database.hpp"
 #include "support/results.hpp"
 
 using namespace nebench::test;

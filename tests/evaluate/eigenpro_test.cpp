@@ -1,4 +1,4 @@
-#include "evaluate/eigenpro.hpp"
+#include "learn/eigenpro.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 
 #include <nebench/kit/dense.hpp>
 
-#include "evaluate/kernels.hpp"
 #include "evaluate/liblinear.hpp"
-#include "evaluate/nodes.hpp"
 #include "evaluate/same_scores.hpp"
+#include "learn/kernels.hpp"
+#include "tasks/nodes/evaluators.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
@@ -21,11 +21,11 @@ namespace {
 using Table = std::vector<std::vector<double>>;
 
 Table kernel_of(const Matrix& points, const Matrix& centres, double bandwidth) {
-  Table kernel(points.count, std::vector<double>(centres.count));
-  for (std::size_t i = 0; i < points.count; ++i) {
-    for (std::size_t j = 0; j < centres.count; ++j) {
+  Table kernel(points.count(), std::vector<double>(centres.count()));
+  for (std::size_t i = 0; i < points.count(); ++i) {
+    for (std::size_t j = 0; j < centres.count(); ++j) {
       double square = 0;
-      for (std::size_t k = 0; k < points.width; ++k)
+      for (std::size_t k = 0; k < points.width(); ++k)
         square += std::pow(points[i][k] - centres[j][k], 2);
       kernel[i][j] = std::exp(-square / (2 * bandwidth * bandwidth));
     }
@@ -45,9 +45,9 @@ Matrix solve(Table matrix, const Matrix& targets) {
         matrix[i][j] -= factor * matrix[pivot][j];
     }
   }
-  Matrix solution(size, targets.width);
+  Matrix solution(size, targets.width());
   for (std::size_t i = 0; i < size; ++i) {
-    for (std::size_t j = 0; j < targets.width; ++j)
+    for (std::size_t j = 0; j < targets.width(); ++j)
       solution[i][j] = float(matrix[i][size + j] / matrix[i][i]);
   }
   return solution;
@@ -66,7 +66,7 @@ double relative_error(std::span<const float> found, std::span<const float> exact
 /// Class 1 lies in two opposite quadrants, so no line separates the classes.
 Labels quadrant_labels(const Matrix& vectors) {
   Labels labels{.names = {"a", "b"}, .offsets = {0}};
-  for (std::size_t node = 0; node < vectors.count; ++node) {
+  for (std::size_t node = 0; node < vectors.count(); ++node) {
     labels.ids.push_back(vectors[node][0] * vectors[node][1] > 0 ? 1 : 0);
     labels.offsets.push_back(node + 1);
   }
@@ -81,15 +81,15 @@ TEST_CASE("a kernel's product is that of its entries, and the same however it is
   const Table entries = kernel_of(points, centres, 1.5);
   auto rows = row_range(3, 450);
   kit::Random(1).shuffle(rows);
-  std::vector<float> room(points.count * padded(centres.count), NAN);
-  kit::Matrix products(points.count, padded(centres.count));
-  kit::multiply(points.rows(), centres.rows(), products.columns(0, centres.count),
+  std::vector<float> room(points.count() * padded(centres.count()), NAN);
+  kit::Matrix products(points.count(), padded(centres.count()));
+  kit::multiply(points.rows(), centres.rows(), products.columns(0, centres.count()),
                 {.transpose_b = true});
   for (const std::size_t width : {3, 11, 16, 24}) {
     const Matrix weights = gaussian(601, width, 3);
     Matrix exact(rows.size(), padded(width));
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      for (std::size_t j = 0; j < weights.count; ++j) {
+      for (std::size_t j = 0; j < weights.count(); ++j) {
         for (std::size_t k = 0; k < width; ++k)
           exact[i][k] += float(entries[rows[i]][j] * weights[j][k]);
       }
@@ -98,7 +98,7 @@ TEST_CASE("a kernel's product is that of its entries, and the same however it is
       return GaussianKernel(points.rows(), centres.rows(), options).times(rows, weights.rows());
     };
     const kit::Matrix kept = times({.bandwidth = 1.5, .room = room});
-    CHECK(relative_error(kept.values(), exact.values) < 1e-5);
+    CHECK(relative_error(kept.values(), exact.values()) < 1e-5);
     CHECK(std::ranges::equal(kept.values(), times({.bandwidth = 1.5, .threads = 3}).values()));
     CHECK(std::ranges::equal(kept.values(),
                              times({.bandwidth = 1.5, .products = products}).values()));
@@ -108,7 +108,7 @@ TEST_CASE("a kernel's product is that of its entries, and the same however it is
 TEST_CASE("a kernel's sketch is the kernel times one matrix, whatever the kernel") {
   const Matrix points = gaussian(600, 9, 1);
   constexpr std::size_t size = 530;
-  std::vector<float> room(points.count * padded(points.count));
+  std::vector<float> room(points.count() * padded(points.count()));
   const auto sketch = [&](const KernelOptions& options) {
     kit::Random random(1);
     return GaussianKernel(points.rows(), points.rows(), options).sketch(size, 16, random);
@@ -130,7 +130,7 @@ TEST_CASE("EigenPro approaches the exact kernel solution, and sooner for its pre
     std::vector<float> room(count * padded(count));
     const GaussianKernel kernel(points.rows(), points.rows(), {.bandwidth = 2, .room = room});
     const auto error = [&](const EigenProOptions& options) {
-      return relative_error(fit_eigenpro(kernel, targets.rows(), options).values(), exact.values);
+      return relative_error(fit_eigenpro(kernel, targets.rows(), options).values(), exact.values());
     };
     CHECK(error({.epochs = 400}) < 1e-3);
     // Small batches need no preconditioner, so only a whole one shows its gain.
@@ -140,13 +140,13 @@ TEST_CASE("EigenPro approaches the exact kernel solution, and sooner for its pre
 
 TEST_CASE("EigenPro does not diverge on a cluster that its sample misses") {
   Matrix points = gaussian(2100, 4, 1);
-  Matrix targets(points.count, 1, 1);
-  for (std::size_t i = 2000; i < points.count; ++i) std::ranges::fill(points[i], 20.0F);
-  std::vector<float> room(points.count * padded(points.count));
+  Matrix targets(points.count(), 1, 1);
+  for (std::size_t i = 2000; i < points.count(); ++i) std::ranges::fill(points[i], 20.0F);
+  std::vector<float> room(points.count() * padded(points.count()));
   const GaussianKernel kernel(points.rows(), points.rows(), {.bandwidth = 2, .room = room});
   const kit::Matrix fitted =
-      kernel.times(row_range(0, points.count), fit_eigenpro(kernel, targets.rows()));
-  CHECK(relative_error(kit::Matrix(fitted.columns(0, 1)).values(), targets.values) < 0.2);
+      kernel.times(row_range(0, points.count()), fit_eigenpro(kernel, targets.rows()));
+  CHECK(relative_error(kit::Matrix(fitted.columns(0, 1)).values(), targets.values()) < 0.2);
 }
 
 TEST_CASE("eigenpro finds classes that no line separates, at any scale and despite outliers") {
@@ -156,7 +156,7 @@ TEST_CASE("eigenpro finds classes that no line separates, at any scale and despi
   CHECK(evaluate_node_classifier({vectors}, labels, split, {.scalings = {"raw"}})[0].test < 0.7);
   for (const float scale : {1e-30F, 1.0F, 1e15F}) {
     Matrix scaled = vectors;
-    for (float& value : scaled.values) value = (value + 1000) * scale;
+    for (float& value : scaled.values()) value = (value + 1000) * scale;
     scaled[split.train[0]][0] = scaled[split.test[0]][1] = 1e38F;
     for (const bool by_threshold : {false, true}) {
       const Scores scores = evaluate_eigenpro(

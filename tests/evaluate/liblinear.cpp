@@ -9,11 +9,11 @@
 namespace nebench::test {
 
 std::vector<double> Problem::solve_with_liblinear() const {
-  const int columns = int(features.width) + 1;
+  const int columns = int(features.width()) + 1;
   std::vector<std::vector<feature_node>> rows;
   std::vector<feature_node*> pointers;
   std::vector<double> targets;
-  for (std::size_t i = 0; i < features.count; ++i) {
+  for (std::size_t i = 0; i < features.count(); ++i) {
     if (signs[i] == 0) continue;
     auto& row = rows.emplace_back();
     for (const float value : features[i]) row.push_back({int(row.size()) + 1, value});
@@ -39,7 +39,7 @@ double Problem::objective(const std::vector<double>& weights) const {
   for (const double weight : weights) {
     total += penalty == "l1" ? std::abs(weight) : weight * weight / 2;
   }
-  for (std::size_t i = 0; i < features.count; ++i) {
+  for (std::size_t i = 0; i < features.count(); ++i) {
     if (signs[i] == 0) continue;
     const double error = -signs[i] * margin(features[i], weights);
     total += c * (std::max(error, 0.0) + std::log1p(std::exp(-std::abs(error))));
@@ -56,7 +56,7 @@ double margin(std::span<const float> features, const std::vector<double>& weight
 host::Matrix gaussian(std::size_t rows, std::size_t columns, std::uint64_t seed) {
   kit::Random random(seed);
   host::Matrix matrix(rows, columns);
-  for (float& value : matrix.values) value = float(random.normal());
+  for (float& value : matrix.values()) value = float(random.normal());
   return matrix;
 }
 

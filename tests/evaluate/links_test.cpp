@@ -1,4 +1,4 @@
-#include "evaluate/links.hpp"
+#include "tasks/links/evaluators.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +12,9 @@
 
 #include "base/error.hpp"
 #include "evaluate/liblinear.hpp"
-#include "evaluate/metrics.hpp"
-#include "evaluate/pair_design.hpp"
 #include "evaluate/same_scores.hpp"
+#include "tasks/links/pair_design.hpp"
+#include "tasks/metrics.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
@@ -126,7 +126,7 @@ TEST_CASE("dot products are tried raw, at unit length and with the context") {
   REQUIRE(scores.size() == 2 * 3 * 2);
   for (const Score& score : scores) {
     const Matrix products = features_of(embedding, split.test, score.candidate);
-    std::vector<double> ones(products.width, 1);
+    std::vector<double> ones(products.width(), 1);
     ones.push_back(0);
     check_score(score, products, ones, split, 1e-6);
   }
@@ -138,8 +138,8 @@ TEST_CASE("a method's own pair features are standardised on the training pairs")
   const Matrix train = features_of(embedding, split.train, {});
   const Matrix test = features_of(embedding, split.test, {});
   const auto distorted = [](const Matrix& features) {
-    Matrix result(features.count, 5, 0.1F);  // The last column is constant.
-    for (std::size_t i = 0; i < features.count; ++i) {
+    Matrix result(features.count(), 5, 0.1F);  // The last column is constant.
+    for (std::size_t i = 0; i < features.count(); ++i) {
       for (int j = 0; j < 4; ++j) result[i][j] = (features[i][j] + 9) * std::pow(1e-5F, j - 2);
     }
     return result;
@@ -174,7 +174,7 @@ TEST_CASE("raw vectors of tiny or huge scale still rank pairs") {
     REQUIRE(expected > 0.55);
     for (const float scale : {1e-30F, 1e30F}) {
       Embedding scaled = embedding;
-      for (float& value : scaled.node.values) value *= scale;
+      for (float& value : scaled.node.values()) value *= scale;
       CHECK(std::abs(evaluate(scaled, split, options).back().test - expected) < 0.01);
     }
   }

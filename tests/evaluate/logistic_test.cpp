@@ -1,12 +1,12 @@
-#include "evaluate/logistic.hpp"
+#include "learn/logistic.hpp"
 
 #include <algorithm>
 
 #include <nebench/kit/random.hpp>
 
 #include "evaluate/liblinear.hpp"
-#include "evaluate/options.hpp"
 #include "support/property.hpp"
+#include "tasks/evaluation_options.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
@@ -17,8 +17,8 @@ namespace {
 /// The side of a plane, which `offset` moves and `noise` blurs.
 Floats noisy_signs(const Matrix& features, double noise, double offset = 0) {
   kit::Random random(7);
-  Floats signs(padded(features.count));
-  for (std::size_t i = 0; i < features.count; ++i) {
+  Floats signs(padded(features.count()));
+  for (std::size_t i = 0; i < features.count(); ++i) {
     const double side = features[i].front() + features[i].back() / 2 - offset;
     signs[i] = side + noise * random.normal() > 0 ? 1 : -1;
   }
@@ -26,9 +26,10 @@ Floats noisy_signs(const Matrix& features, double noise, double offset = 0) {
 }
 
 StoredDesign stored(const Matrix& features) {
-  Matrix rows(padded(features.count), padded(features.width));
-  for (std::size_t i = 0; i < features.count; ++i) std::ranges::copy(features[i], rows[i].begin());
-  return {std::move(rows), features.count};
+  Matrix rows(padded(features.count()), padded(features.width()));
+  for (std::size_t i = 0; i < features.count(); ++i)
+    std::ranges::copy(features[i], rows[i].begin());
+  return {std::move(rows), features.count()};
 }
 
 /// The most by which any of our objectives exceeds liblinear's, as a fraction.
@@ -43,7 +44,7 @@ double worst_excess(const Matrix& features, const Floats& signs,
     for (std::size_t index = 0; index < grid.size(); ++index) {
       for (std::size_t k = 0; k < held_out.size(); ++k) {
         std::vector<double> ours;
-        for (std::size_t j = 0; j < features.width; ++j) {
+        for (std::size_t j = 0; j < features.width(); ++j) {
           const double scale = design.scales()[j];
           ours.push_back(scale > 0 ? path[index][k][j] / scale : 0);
         }
@@ -68,7 +69,7 @@ TEST_CASE("the classifier reaches liblinear's objective for every C, penalty and
   Matrix features = gaussian(150, 20, 1);
   Floats signs = noisy_signs(features, 1);
   const auto change = [&](const auto& rule) {
-    for (std::size_t i = 0; i < features.count; ++i) rule(features[i], i);
+    for (std::size_t i = 0; i < features.count(); ++i) rule(features[i], i);
   };
   SUBCASE("plain") {}
   SUBCASE("a rare label") { signs = noisy_signs(features, 1, 2.5); }
@@ -86,13 +87,13 @@ TEST_CASE("the classifier reaches liblinear's objective for every C, penalty and
     });
   }
   SUBCASE("a large common mean") {
-    for (float& value : features.values) value += 5;
+    for (float& value : features.values()) value += 5;
   }
   SUBCASE("tiny values") {
-    for (float& value : features.values) value *= 1e-30F;
+    for (float& value : features.values()) value *= 1e-30F;
   }
   SUBCASE("huge values") {
-    for (float& value : features.values) value *= 1e5F;
+    for (float& value : features.values()) value *= 1e5F;
   }
   SUBCASE("columns of many scales") {
     change([](auto row, auto) {
@@ -107,7 +108,7 @@ TEST_CASE("the classifier reaches liblinear's objective for every C, penalty and
     features = gaussian(12, 40, 2);
     signs = noisy_signs(features, 1);
   }
-  CHECK(worst_excess(features, signs, folds_of(features.count)) < four_digits);
+  CHECK(worst_excess(features, signs, folds_of(features.count())) < four_digits);
 }
 
 TEST_CASE("a sampled Hessian leads to the same minimum, also with heavy tails") {
@@ -115,7 +116,7 @@ TEST_CASE("a sampled Hessian leads to the same minimum, also with heavy tails") 
   const Floats signs = noisy_signs(features, 1);
   SUBCASE("normal") {}
   SUBCASE("heavy") {
-    for (float& value : features.values) value = std::pow(value, 5.0F);
+    for (float& value : features.values()) value = std::pow(value, 5.0F);
   }
   CHECK(worst_excess(features, signs) < four_digits);
 }
@@ -126,10 +127,10 @@ TEST_CASE("a start from a sample leads to the same minimum, also if the sample m
   std::vector<Run> held_out{Run()};
   SUBCASE("with examples held out") { held_out = {{0, 10'000}, {20'001, 30'007}}; }
   SUBCASE("heavy tails") {
-    for (float& value : features.values) value = std::pow(value, 5.0F);
+    for (float& value : features.values()) value = std::pow(value, 5.0F);
   }
   SUBCASE("a sample that is separable the wrong way round") {
-    for (std::size_t i = 0; i < features.count; i += 8) signs[i] = features[i][0] < 0 ? 1 : -1;
+    for (std::size_t i = 0; i < features.count(); i += 8) signs[i] = features[i][0] < 0 ? 1 : -1;
   }
   CHECK(worst_excess(features, signs, held_out) < four_digits);
 }
@@ -141,8 +142,8 @@ TEST_CASE("a problem's solutions have the same bits whatever is solved with it")
   const auto grid = EvaluationOptions().c;
   const std::array signs{noisy_signs(features, 1), noisy_signs(features, 1, 3),
                          noisy_signs(features, 0)};
-  const std::array<LogisticProblem, 3> problems{{{signs[0], folds_of(features.count), "l1", grid},
-                                                 {signs[1], folds_of(features.count), "l2", grid},
+  const std::array<LogisticProblem, 3> problems{{{signs[0], folds_of(features.count()), "l1", grid},
+                                                 {signs[1], folds_of(features.count()), "l2", grid},
                                                  {.signs = signs[2], .c = {&grid[3], 1}}}};
   const std::vector<Path> together = regression.fit(problems, 2);
   for (std::size_t k = 0; k < problems.size(); ++k) {

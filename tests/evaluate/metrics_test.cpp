@@ -1,10 +1,10 @@
-#include "evaluate/metrics.hpp"
+#include "tasks/metrics.hpp"
 
 #include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "evaluate/kernels.hpp"
+#include "learn/kernels.hpp"
 #include "support/property.hpp"
 
 using namespace nebench::host;

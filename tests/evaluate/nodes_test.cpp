@@ -1,4 +1,4 @@
-#include "evaluate/nodes.hpp"
+#include "tasks/nodes/evaluators.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +10,8 @@
 #include <nebench/kit/random.hpp>
 
 #include "evaluate/liblinear.hpp"
-#include "evaluate/metrics.hpp"
 #include "evaluate/same_scores.hpp"
+#include "tasks/metrics.hpp"
 
 using namespace nebench;
 using namespace nebench::host;
@@ -31,8 +31,8 @@ Labels labels_of(std::size_t count, const std::vector<std::vector<Label>>& sets)
 /// Label j goes with a large entry j, and grows rarer with j.
 Labels noisy_labels(const Matrix& vectors, Label count) {
   kit::Random random(3);
-  std::vector<std::vector<Label>> sets(vectors.count);
-  for (std::size_t node = 0; node < vectors.count; ++node) {
+  std::vector<std::vector<Label>> sets(vectors.count());
+  for (std::size_t node = 0; node < vectors.count(); ++node) {
     for (Label label = 0; label < count; ++label) {
       if (vectors[node][label] + random.normal() > 0.5 * label) sets[node].push_back(label);
     }
@@ -44,7 +44,7 @@ F1Tally liblinear_tally(const Matrix& vectors, const Labels& labels, const NodeS
                         std::string_view penalty, double c) {
   Matrix scores(split.test.size(), labels.count(), -std::numeric_limits<float>::infinity());
   for (Label label = 0; label < labels.count(); ++label) {
-    test::Problem problem{vectors, std::vector<float>(vectors.count), penalty, c};
+    test::Problem problem{vectors, std::vector<float>(vectors.count()), penalty, c};
     for (const Node node : split.train) {
       problem.signs[node] = std::ranges::binary_search(labels.of(node), label) ? 1 : -1;
     }
@@ -158,8 +158,8 @@ TEST_CASE("separable classes are found at any scale that the penalty allows, and
   const Labels labels = labels_of(3, sets);
   for (const float scale : {1e-30F, 1.0F, 1e30F}) {
     Embedding scaled = embedding;
-    for (float& value : scaled.node.values) value *= scale;
-    for (float& value : scaled.context.values) value *= scale;
+    for (float& value : scaled.node.values()) value *= scale;
+    for (float& value : scaled.context.values()) value *= scale;
     for (const Score& score : evaluate_node_classifier(scaled, labels, split_nodes(labels, 0.5, 1),
                                                        {.join_context = true})) {
       const bool visible = score.candidate.vectors == "node+context" &&

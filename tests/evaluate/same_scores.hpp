@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "evaluate/score.hpp"
+#include "store/score.hpp"
 
 namespace nebench::test {
 

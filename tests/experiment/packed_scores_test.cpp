@@ -1,4 +1,4 @@
-#include "experiment/packed_scores.hpp"
+#include "store/packed_scores.hpp"
 
 #include <doctest/doctest.h>
 

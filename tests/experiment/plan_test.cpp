@@ -1,11 +1,11 @@
-#include "experiment/plan.hpp"
+#include "run/plan.hpp"
 
 #include <set>
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/forecast.hpp"
+#include "run/forecast.hpp"
 #include "support/program.hpp"
 
 using namespace nebench;

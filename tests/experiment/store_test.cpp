@@ -1,9 +1,9 @@
-#include "experiment/store.hpp"
+#include "store/store.hpp"
 
 #include <doctest/doctest.h>
 
-#include "experiment/embedding_cache.hpp"
 #include "io/file.hpp"
+#include "store/embedding_cache.hpp"
 #include "support/files.hpp"
 
 using namespace nebench;
@@ -72,8 +72,8 @@ TEST_CASE(
   EmbeddingCache cache(folder / "", 2500);
   for (const char digit : {'a', 'b', 'c'}) cache.save(key(digit), embedding);
   CHECK(!cache.load(key('a'), 2));
-  CHECK(cache.load(key('b'), 2)->node.values == embedding.node.values);
-  CHECK(cache.load(key('c'), 2)->context.values == embedding.context.values);
+  CHECK(cache.load(key('b'), 2)->node == embedding.node);
+  CHECK(cache.load(key('c'), 2)->context == embedding.context);
   CHECK(!EmbeddingCache(folder / "", 0).load(key('c'), 2));
   CHECK(fs::exists(folder / "mine.npy"));
 }

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
-#include "figures/board_figures.hpp"
-#include "figures/figures.hpp"
 #include "io/file.hpp"
+#include "report/figures/board_figures.hpp"
+#include "report/figures/figures.hpp"
 #include "support/made_up.hpp"
 #include "support/program.hpp"
 

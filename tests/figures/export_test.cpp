@@ -3,9 +3,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/store.hpp"
 #include "io/file.hpp"
 #include "io/vectors.hpp"
+#include "store/store.hpp"
 #include "support/program.hpp"
 
 using namespace nebench::host;
@@ -49,7 +49,7 @@ methods: [{method: deepwalk, params: {dim: [1, 8], walks: 20}}]
     return read_raw(folder / "v.npy") + read_raw(folder / "v.npy.names.txt");
   };
   const std::string whole = exported("", false);
-  CHECK(read_vectors(folder / "v.npy").vectors.width == 8);
+  CHECK(read_vectors(folder / "v.npy").vectors.width() == 8);
   CHECK(exported("--task node-classification", false) == whole);
   const std::string links = exported("--task link-prediction --repeat 2", false);
   CHECK(exported("--task link-prediction", false) != links);
@@ -77,7 +77,7 @@ tasks:
               .status == 0);
   CHECK(read_raw(folder / "exported.csv") == read_raw(folder / "embedded.csv"));
   const Matrix unit = read_vectors(folder / "unit.csv").vectors;
-  for (std::size_t row = 0; row < unit.count; ++row)
+  for (std::size_t row = 0; row < unit.count(); ++row)
     CHECK(length_of(unit[row]) == doctest::Approx(1));
 }
 
@@ -104,10 +104,10 @@ tasks: [{task: link-prediction, evaluators: dot, scaling: unit, context: true}]
   const Matrix alone = exported("node");
   const Matrix joined = exported("node+context");
   const Matrix apart = exported("node-to-context");
-  REQUIRE(std::array{alone.width, joined.width, apart.width} ==
+  REQUIRE(std::array{alone.width(), joined.width(), apart.width()} ==
           std::array<std::size_t, 3>{4, 8, 8});
-  REQUIRE(alone.count == 600);
-  for (std::size_t row = 0; row < alone.count; ++row) {
+  REQUIRE(alone.count() == 600);
+  for (std::size_t row = 0; row < alone.count(); ++row) {
     CHECK(std::ranges::equal(alone[row], apart[row].first(4)));
     for (const auto vector : {alone[row], joined[row], apart[row].last(4)})
       CHECK(length_of(vector) == doctest::Approx(1));

@@ -3,9 +3,9 @@
 #include <doctest/doctest.h>
 #include <nebench/kit/random.hpp>
 
-#include "figures/curves.hpp"
-#include "figures/scatter.hpp"
 #include "io/file.hpp"
+#include "report/figures/curves.hpp"
+#include "report/figures/scatter.hpp"
 #include "support/program.hpp"
 
 using namespace nebench;
@@ -135,17 +135,17 @@ TEST_CASE("a bootstrapped interval is near the normal one, and pairs a reference
 TEST_CASE("the projection keeps the distances of points that lie in a plane") {
   kit::Random random(1);
   Matrix vectors(30, 5);
-  for (std::size_t row = 0; row < vectors.count; ++row) {
+  for (std::size_t row = 0; row < vectors.count(); ++row) {
     const double along = 3 * random.normal();
     const double across = random.normal();
-    for (std::size_t column = 0; column < vectors.width; ++column)
+    for (std::size_t column = 0; column < vectors.width(); ++column)
       vectors[row][column] =
           float(50 + along * double(column) + across * (column % 2 == 0 ? 1 : -1));
   }
   const std::vector<Point> points = project(vectors.rows());
-  for (std::size_t row = 1; row < vectors.count; ++row) {
+  for (std::size_t row = 1; row < vectors.count(); ++row) {
     double squared = 0;
-    for (std::size_t column = 0; column < vectors.width; ++column)
+    for (std::size_t column = 0; column < vectors.width(); ++column)
       squared += std::pow(vectors[row][column] - vectors[0][column], 2);
     CHECK(std::hypot(points[row].x - points[0].x, points[row].y - points[0].y) ==
           doctest::Approx(std::sqrt(squared)).epsilon(1e-4));

@@ -83,14 +83,14 @@ void linqs_nodes(Input bytes) {
 void vectors(Input bytes) {
   with_file(bytes, [](const fs::path& path) {
     const auto [names, matrix] = read_vectors(path);
-    expect(matrix.values.size() == names.size() * matrix.width, "each name has a row");
+    expect(matrix.values().size() == names.size() * matrix.width(), "each name has a row");
   });
 }
 
 void npy(Input bytes) {
   const NpyArray array(bytes);
   const std::size_t count = array.texts().size();
-  expect(array.matrix().values.size() == count, "the matrix has every value");
+  expect(array.matrix().values().size() == count, "the matrix has every value");
 }
 
 }  // namespace

@@ -166,12 +166,12 @@ TEST_CASE("vectors come back exactly from every format, joined by name") {
   const std::vector<std::string> names{"10", "#x", "9", "a,\"b\""};
   for (const std::size_t width : {1, 3}) {
     Matrix vectors(4, width);
-    for (std::size_t at = 0; at < vectors.values.size(); ++at)
-      vectors.values[at] = 1e-3F / float(at + 3);
+    for (std::size_t at = 0; at < vectors.values().size(); ++at)
+      vectors.values()[at] = 1e-3F / float(at + 3);
     for (const char* file : {"v.emb", "v.csv", "v.npy"}) {
       write_vectors(folder / file, names, vectors);
       const NamedVectors read = read_vectors(folder / file);
-      CHECK(read.joined_to(names).values == vectors.values);
+      CHECK(read.joined_to(names) == vectors);
       CHECK(read.names.names() == std::vector<std::string>{"9", "10", "#x", "a,\"b\""});
     }
   }
@@ -190,8 +190,8 @@ TEST_CASE("a long file of vectors has every row, with numbers in order before wo
   expected.insert(expected.end(), {"999999999", "1000000000", "1000000001", "-1", "a", "b"});
   const std::vector<std::string> names(expected.rbegin(), expected.rend());
   Matrix vectors(names.size(), 40);
-  std::iota(vectors.values.begin(), vectors.values.end(), 0.0F);
+  std::iota(vectors.values().begin(), vectors.values().end(), 0.0F);
   write_vectors(folder / "v.emb", names, vectors);
   const NamedVectors read = read_vectors(folder / "v.emb");
-  CHECK((read.names.names() == expected && read.joined_to(names).values == vectors.values));
+  CHECK((read.names.names() == expected && read.joined_to(names) == vectors));
 }

@@ -170,11 +170,11 @@ TEST_CASE("typed parameters, progress and the optional tables cross the boundary
     const Fitted fitted = worker.fit(
         {probe, setting, test::path(3), {}, 1, [&](double done) { progress.push_back(done); }});
     CHECK(fitted.numbers.at("loss") == 0.25);
-    CHECK(fitted.embedding.node.zero_columns() == 2);
+    CHECK(zero_columns(fitted.embedding.node) == 2);
     CHECK(progress == std::vector{0.75});
     const std::vector<Node> sources{0, 0};
     const std::vector<Node> targets{2, 1};
-    CHECK(worker.score_pairs(sources, targets).values == kit::AlignedVector<float>{0, 1});
+    CHECK(worker.score_pairs(sources, targets) == Matrix(2, 1, {0, 1}));
     CHECK(worker.embed_unseen(test::star(6), {})[0][0] == 5);
   }
 }

@@ -129,7 +129,7 @@ TEST_CASE("node-heuristics gives the seven statistics, less the median and over 
         test::disjoint_union(test::random_graph(12, 0.9, 3), test::cycle(70))}) {
     const Matrix vectors = test::fit("node-heuristics", graph).embedding.node;
     const auto expected = statistics(graph.reduced_to({}));
-    REQUIRE(vectors.width == expected.size());
+    REQUIRE(vectors.width() == expected.size());
     for (std::size_t column = 0; column < expected.size(); ++column) {
       INFO(graph.node_count(), " nodes, column ", column);
       CHECK(is_scaled(vectors, column, expected[column]));
@@ -169,9 +169,9 @@ TEST_CASE("link-heuristics gives the five scores of every pair, and no vectors")
     }
   }
   Worker worker({.threads = 2});
-  CHECK(test::fit(worker, "link-heuristics", arcs).embedding.node.width == 0);
+  CHECK(test::fit(worker, "link-heuristics", arcs).embedding.node.width() == 0);
   const Matrix features = worker.pair_features(sources, targets);
-  REQUIRE(features.width == 5);
+  REQUIRE(features.width() == 5);
 
   double worst = 0;
   for (std::size_t pair = 0; pair < sources.size(); ++pair) {

@@ -83,7 +83,7 @@ Dense all_pair_scores(Worker& worker) {
     targets.push_back(pair % nodes);
   }
   const Matrix scores = worker.score_pairs(sources, targets);
-  return {nodes, nodes, [&](auto i, auto j) { return scores.values[i * nodes + j]; }};
+  return {nodes, nodes, [&](auto i, auto j) { return scores.values()[i * nodes + j]; }};
 }
 
 void check_ends_as(Status status, const char* message, const std::function<void()>& call) {
@@ -175,7 +175,7 @@ TEST_CASE("every variant of AN2VEC learns both of its tasks") {
     const Fitted fitted =
         test::fit(worker, "an2vec", communities(),
                   {.parameters = small("an2vec") + settings, .features = colours()});
-    CHECK(fitted.embedding.node.width == width);
+    CHECK(fitted.embedding.node.width() == width);
     CHECK(fitted.numbers.at("adjacency_loss") < 0.9);
     CHECK(fitted.numbers.at("feature_loss") < 0.2);
     CHECK(fitted.numbers.at("loss") >

@@ -71,8 +71,8 @@ std::vector<double> noise_shares(const Graph& graph) {
 
 /// Checks that σ(u_i·c_j) is the share of the pair's draws that are positive, `odds(i, j)` to 1.
 void check_odds(const Matrix& u, const Matrix& c, double tolerance, const auto& odds) {
-  for (Node i = 0; i < u.count; ++i) {
-    for (Node j = 0; j < c.count; ++j) {
+  for (Node i = 0; i < u.count(); ++i) {
+    for (Node j = 0; j < c.count(); ++j) {
       INFO("pair ", i, ", ", j);
       CHECK(std::abs(sigmoid(dot(u[i], c[j])) - odds(i, j) / (1 + odds(i, j))) < tolerance);
     }
@@ -81,20 +81,20 @@ void check_odds(const Matrix& u, const Matrix& c, double tolerance, const auto& 
 
 /// Checks u_i·u_j against gradient ascent on an objective whose slope in that score is `slope`.
 void check_one_table(const Matrix& u, const auto& slope) {
-  Matrix best(u.count, u.count);
-  for (Node i = 0; i < u.count; ++i) best[i][i] = 1;
+  Matrix best(u.count(), u.count());
+  for (Node i = 0; i < u.count(); ++i) best[i][i] = 1;
   for (int round = 0; round < 3000; ++round) {
     const Matrix before = best;
-    for (Node i = 0; i < u.count; ++i) {
-      for (Node j = 0; j < u.count; ++j) {
+    for (Node i = 0; i < u.count(); ++i) {
+      for (Node j = 0; j < u.count(); ++j) {
         const double score = dot(before[i], before[j]);
         const double g = 0.2 * (slope(i, j, score) + slope(j, i, score));
-        for (Node k = 0; k < u.count; ++k) best[i][k] += float(g * before[j][k]);
+        for (Node k = 0; k < u.count(); ++k) best[i][k] += float(g * before[j][k]);
       }
     }
   }
   REQUIRE(dot(best[0], best[0]) > 0.5);
-  for (Node i = 0; i < u.count; ++i) {
+  for (Node i = 0; i < u.count(); ++i) {
     for (Node j = 0; j <= i; ++j) {
       INFO("pair ", i, ", ", j);
       CHECK(std::abs(sigmoid(dot(u[i], u[j])) - sigmoid(dot(best[i], best[j]))) < 0.03);
@@ -108,7 +108,7 @@ double community_agreement(const Matrix& vectors, Node size) {
   Node agreeing = 0;
   for (Node node = 0; node < tried; ++node) {
     std::pair<double, Node> nearest{-1e30, 0};
-    for (Node other = 0; other < vectors.count; ++other) {
+    for (Node other = 0; other < vectors.count(); ++other) {
       const double length = std::sqrt(dot(vectors[other], vectors[other]));
       if (other != node)
         nearest = std::max(nearest, {dot(vectors[node], vectors[other]) / length, other});
@@ -208,7 +208,7 @@ TEST_CASE("a window that shares its outputs stays stable where a few nodes fill 
         INFO(graph.node_count(), " nodes, ", std::string(objective), ", ", setting.size());
         setting.back().second = objective;
         const Matrix vectors = test::fit("deepwalk", graph, {setting}).embedding.node;
-        CHECK(dot(vectors.values, vectors.values) / graph.node_count() < 25);
+        CHECK(dot(vectors.values(), vectors.values()) / graph.node_count() < 25);
       }
     }
   }
@@ -235,8 +235,8 @@ TEST_CASE("narrow vectors stay as short as pair-by-pair updates leave them") {
     for (const char* dim : {"2", "4"}) {
       const Matrix vectors =
           test::fit("deepwalk", sparse, {{{"objective", objective}, {"dim", dim}}}).embedding.node;
-      CHECK(std::ranges::max(vectors.values) < 25);
-      CHECK(std::ranges::min(vectors.values) > -25);
+      CHECK(std::ranges::max(vectors.values()) < 25);
+      CHECK(std::ranges::min(vectors.values()) > -25);
     }
   }
 }
@@ -251,7 +251,7 @@ TEST_CASE("so do those of walks that keep returning to a hub, while its leaves' 
           .embedding;
   for (const Matrix* vectors : {&node, &context}) {
     double longest = 0;
-    for (Node row = 0; row < vectors->count; ++row)
+    for (Node row = 0; row < vectors->count(); ++row)
       longest = std::max<double>(longest, dot((*vectors)[row], (*vectors)[row]));
     CHECK(std::sqrt(longest) < 12);  // Pair by pair, it is about 6.
   }
@@ -260,8 +260,8 @@ TEST_CASE("so do those of walks that keep returning to a hub, while its leaves' 
 TEST_CASE("LINE's orders suit the graph") {
   const Graph arcs = test::cycle(5, {.directed = true});
   const Graph edges = test::disjoint_union(test::cycle(5), Graph::from_edges(1, {}));
-  CHECK(test::fit("line", arcs).embedding.node.values ==
-        test::fit("line", arcs, {{{"order", "second"}}}).embedding.node.values);
+  CHECK(test::fit("line", arcs).embedding.node ==
+        test::fit("line", arcs, {{{"order", "second"}}}).embedding.node);
   for (const char* order : {"first", "both"}) {
     CHECK_THROWS_WITH_AS(plan_of("line", arcs, {{"order", order}}),
                          doctest::Contains("order=second"), NoResult);

@@ -1,4 +1,4 @@
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 #include <algorithm>
 

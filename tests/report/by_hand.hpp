@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "report/analysis.hpp"
+#include "judge/analysis.hpp"
 
 namespace nebench::test {
 

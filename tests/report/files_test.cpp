@@ -2,9 +2,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/store.hpp"
 #include "io/file.hpp"
 #include "report/table_files.hpp"
+#include "store/store.hpp"
 #include "support/made_up.hpp"
 #include "support/program.hpp"
 

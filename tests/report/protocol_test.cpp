@@ -1,9 +1,9 @@
 // The account of the protocol must follow the options that a run really had.
 #include <doctest/doctest.h>
 
-#include "experiment/provenance.hpp"
 #include "io/file.hpp"
 #include "report/protocol_text.hpp"
+#include "run/provenance.hpp"
 #include "support/made_up.hpp"
 #include "support/program.hpp"
 

@@ -1,5 +1,5 @@
 // The expected values are SciPy's.
-#include "report/statistics.hpp"
+#include "judge/statistics.hpp"
 
 #include "by_hand.hpp"
 #include "support/property.hpp"

@@ -1,4 +1,4 @@
-#include "report/verdict.hpp"
+#include "judge/verdict.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/embedding_cache.hpp"
 #include "io/file.hpp"
+#include "store/embedding_cache.hpp"
 #include "support/property.hpp"
 #include "support/results.hpp"
 
@@ -21,7 +21,7 @@ TEST_CASE("a cut or damaged embedding is not trusted") {
   const Folder folder;
   EmbeddingCache cache(folder / "", 1 << 20);
   cache.save(key(1), embedding_of(4));
-  REQUIRE(cache.load(key(1), 2).value().context.values == embedding_of(4).context.values);
+  REQUIRE(cache.load(key(1), 2).value().context == embedding_of(4).context);
   const std::string name = key(1) + ".npy";
   std::string whole = read_raw(folder / name);
   for (std::size_t size = 0; size < whole.size(); ++size) {

@@ -2,9 +2,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "experiment/slurm_packer.hpp"
-#include "experiment/slurm_task.hpp"
 #include "io/file.hpp"
+#include "run/slurm/job.hpp"
+#include "run/slurm/packer.hpp"
 #include "support/results.hpp"
 
 using namespace nebench::host;

@@ -7,9 +7,9 @@
 #include <doctest/doctest.h>
 #include <nebench/kit/random.hpp>
 
-#include "experiment/database.hpp"
 #include "io/file.hpp"
 #include "resume/scripted.hpp"
+#include "store/database.hpp"
 #include "support/background.hpp"
 #include "support/results.hpp"
 

@@ -7,8 +7,8 @@
 
 #include <nebench/kit/random.hpp>
 
-#include "experiment/provenance.hpp"
-#include "experiment/store.hpp"
+#include "run/provenance.hpp"
+#include "store/store.hpp"
 
 namespace nebench::test {
 namespace {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include <nebench/kit/aligned.hpp>
 #include <nebench/rows.hpp>
@@ -41,12 +42,17 @@ struct ViewOf {
 using View = ViewOf<float>;
 using ConstView = ViewOf<const float>;
 
-/// Owns its entries, which start at zero.
+/// Owns its entries, which start at zero unless they are given.
 class Matrix {
  public:
   Matrix() = default;
   Matrix(std::size_t count, std::size_t width)
       : count_(count), width_(width), values_(count * width) {}
+  Matrix(std::size_t count, std::size_t width, float fill)
+      : count_(count), width_(width), values_(count * width, fill) {}
+  /// Takes over `values`, which holds the rows one after the other.
+  Matrix(std::size_t count, std::size_t width, AlignedVector<float> values)
+      : count_(count), width_(width), values_(std::move(values)) {}
   explicit Matrix(ConstView source);
 
   std::size_t count() const { return count_; }
@@ -54,6 +60,8 @@ class Matrix {
 
   View view() { return {values_.data(), count_, width_, width_}; }
   ConstView view() const { return {values_.data(), count_, width_, width_}; }
+  Rows rows() { return {values_.data(), count_, width_}; }
+  ConstRows rows() const { return {values_.data(), count_, width_}; }
   operator View() { return view(); }
   operator ConstView() const { return view(); }
 
@@ -65,6 +73,8 @@ class Matrix {
   ConstView columns(std::size_t first, std::size_t size) const {
     return view().columns(first, size);
   }
+
+  friend bool operator==(const Matrix&, const Matrix&) = default;
 
  private:
   std::size_t count_ = 0;

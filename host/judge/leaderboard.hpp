@@ -1,0 +1,10 @@
+#pragma once
+
+#include "judge/analysis.hpp"
+
+namespace nebench::host {
+
+/// Needs only the board's results and datasets.
+Leaderboard make_leaderboard(const Study& study, const Board& board, const std::string& metric);
+
+}  // namespace nebench::host

@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <cmath>
+
+#include "report/csv_writer.hpp"
+#include "report/figures/charts.hpp"
+#include "report/figures/curves.hpp"
+#include "report/figures/plot_figures.hpp"
+#include "report/figures/scatter.hpp"
+
+namespace nebench::host {
+namespace {
+
+using Text = const std::string&;
+
+constexpr Colour unnamed = 0xbbbbbb;  ///< Nodes without a label in the legend.
+
+/// Only the filled markers, since small open ones are faint.
+Style label_style(std::size_t index) {
+  return {style_of(index).colour, style_of(index % 5).marker};
+}
+
+/// The commonest labels, each with a style of its own, by name.
+std::vector<std::string> commonest_labels(const std::vector<std::vector<ScatterPoint>>& panels) {
+  constexpr std::size_t most = 14;
+  std::map<std::string, std::size_t> sizes;
+  for (const auto& panel : panels) {
+    for (const ScatterPoint& point : panel) ++sizes[point.label];
+  }
+  sizes.erase("");
+  std::vector<std::string> labels;
+  labels.reserve(sizes.size());
+  for (const auto& [label, size] : sizes) labels.push_back(label);
+  std::ranges::sort(labels, std::greater(),
+                    [&](Text label) { return std::pair(sizes[label], label); });
+  labels.resize(std::min(labels.size(), most));
+  std::ranges::sort(labels, {}, [](Text label) { return std::pair(parse_integer(label), label); });
+  return labels;
+}
+
+/// Both axes have one scale, so that distances are true.
+Canvas scatter_panel(const std::vector<ScatterPoint>& points,
+                     const std::vector<std::string>& labels, Text title, double side) {
+  Box box;
+  for (const ScatterPoint& point : points) box.cover(point.at);
+  const double half = std::max(box.width(), box.height()) / 2;
+  const Point middle{(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+  const Axis x({middle.x - half, middle.x + half}, {"first component", side});
+  const Axis y({middle.y - half, middle.y + half},
+               {.title = "second component", .length = side, .upright = true});
+  Canvas canvas = frame(x, y, title);
+  const double radius = std::clamp(side / 4 / std::sqrt(double(points.size())), 0.8, 2.6);
+  for (const bool named : {false, true}) {
+    for (const ScatterPoint& point : points) {
+      const std::size_t label = std::ranges::find(labels, point.label) - labels.begin();
+      if (named != (label < labels.size())) continue;
+      canvas.mark({x(point.at.x), y(point.at.y)}, named ? label_style(label) : Style{unnamed},
+                  radius);
+    }
+  }
+  return canvas;
+}
+
+}  // namespace
+
+PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::path& folder) {
+  const Study& study = analysis.study;
+  CsvWriter writer;
+  writer.row(split_list("task, evaluator, dataset, method, node, label, x, y"));
+  std::vector<Coordinates> shown;
+  std::vector<std::vector<ScatterPoint>> panels;
+  std::vector<std::string> causes;
+  for (const Result& result : analysis.results) {
+    Coordinates coordinates = coordinates_of(study, result);
+    if (!plot.covers(coordinates)) continue;
+    std::vector<ScatterPoint> points = stored_scatter(study, analysis.records, result, folder);
+    if (points.empty()) {
+      causes.emplace_back(result.ok() ? "not stored by `run`" : status_name(result.status));
+      continue;
+    }
+    for (const auto& [node, label, at] : points) {
+      writer.row(study.tasks[result.task].label(), result.evaluator,
+                 study.datasets[result.dataset].label(), study.methods[result.method].label(), node,
+                 label, at.x, at.y);
+    }
+    shown.push_back(std::move(coordinates));
+    panels.push_back(std::move(points));
+  }
+
+  const std::vector<std::string> labels = commonest_labels(panels);
+  std::vector<std::string> variables = varying_variables(shown);
+  for (const Coordinates& coordinates : shown) {
+    for (const auto& [variable, value] : coordinates.values) {
+      if (owner_of(variable) == "dataset" || owner_of(variable) == "method")
+        variables.push_back(variable);
+    }
+  }
+  std::vector<Canvas> frames;
+  bool has_others = false;
+  for (const auto& points : panels) {
+    frames.push_back(scatter_panel(points, labels, describe(shown[frames.size()], variables),
+                                   frame_size(panels.size()).x));
+    has_others |= std::ranges::any_of(points, [&](const ScatterPoint& point) {
+      return std::ranges::count(labels, point.label) == 0;
+    });
+  }
+  std::vector<LegendEntry> legend;
+  legend.reserve(labels.size() + 1);
+  for (Text label : labels) legend.push_back({label, label_style(legend.size())});
+  if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
+  Canvas canvas = arrange_panels(frames);
+  add_legend(canvas, legend);
+  const std::string caption =
+      "The chosen embedding of the first repeat on its first two principal components, by label.";
+  return {
+      {.canvas = canvas, .caption = plot.caption.empty() ? caption : plot.caption + " " + caption},
+      writer.text(),
+      what_it_lacks(plot, causes, "embedding")};
+}
+
+}  // namespace nebench::host

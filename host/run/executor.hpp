@@ -1,0 +1,42 @@
+// What the local and the Slurm executor have in common. Each stores results as they arrive, from
+// the calling thread alone, so a run that ends early loses only the trials that were under way.
+#pragma once
+
+#include "run/trial.hpp"
+#include "store/store.hpp"
+
+namespace nebench::host {
+
+struct Progress {
+  std::size_t done = 0;
+  std::size_t failed = 0;
+  std::size_t total = 0;
+  std::optional<double> seconds_left;
+  std::string detail;
+};
+
+struct ExecutorContext {
+  const Experiment& experiment;
+  EmbeddingCache& cache;
+  Store& store;
+  int jobs;  ///< The cores to keep busy, or the most tasks in Slurm's queue.
+  std::function<void(const Progress&)> on_progress;
+  std::function<void(const std::string&)> on_notice;
+  /// Is asked often. Once it says yes, the executor stores what has finished and calls `leave`.
+  std::function<bool()> interrupted;
+  /// Ends the process, for an error or else for the interrupt: nothing less stops an evaluator.
+  std::function<void(const std::exception* error)> leave;
+};
+
+/// Large graphs go first, so that the run does not end on one long trial and idle cores.
+inline void sort_for_running(std::vector<Trial>& trials) {
+  std::ranges::stable_sort(trials, std::greater(),
+                           [](const Trial& trial) { return trial.data.nodes; });
+}
+
+inline void merge_into(Records& all, Records& more) {
+  all.fits.merge(more.fits);
+  all.evaluations.merge(more.evaluations);
+}
+
+}  // namespace nebench::host

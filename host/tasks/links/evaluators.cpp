@@ -1,0 +1,246 @@
+#include "tasks/links/evaluators.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include <nebench/kit/parallel.hpp>
+
+#include "base/error.hpp"
+#include "learn/logistic.hpp"
+#include "tasks/candidates.hpp"
+#include "tasks/links/pair_design.hpp"
+#include "tasks/metrics.hpp"
+
+namespace nebench::host {
+namespace {
+
+struct Measures {
+  Rankings pooled;
+  std::optional<Retrievals> by_query;
+};
+
+Measures rank_test_pairs(std::span<const float> scores, const LinkSplit& split) {
+  scores = scores.first(split.test.size());
+  Measures measures{measure_ranking(scores, split.test.labels, split.second_half)};
+  if (!split.queries.empty())
+    measures.by_query =
+        measure_retrieval(scores, split.test.labels, split.queries, split.second_half);
+  return measures;
+}
+
+void add_scores(Scores& scores, const Candidate& candidate, const Measures& measures,
+                const std::string& classifier = "") {
+  const auto add = [&](const std::string& name, const auto& parts, const auto& metric) {
+    scores.push_back(
+        {.candidate = candidate,
+         .metric = name,
+         .test = std::invoke(metric, parts.whole),
+         .halves = {{std::invoke(metric, parts.halves[0]), std::invoke(metric, parts.halves[1])}},
+         .classifier = classifier});
+  };
+  add("auroc", measures.pooled, &Ranking::auroc);
+  add("average_precision", measures.pooled, &Ranking::average_precision);
+  if (!measures.by_query) return;
+  add("mrr", *measures.by_query, &Retrieval::mrr);
+  for (std::size_t k = 0; k < hit_ranks.size(); ++k) {
+    add(fmt::format("hits_at_{}", hit_ranks[k]), *measures.by_query,
+        [k](const Retrieval& part) { return part.hits[k]; });
+  }
+}
+
+/// The power of two that brings the largest of `values` near 1. It changes no ranking.
+double normaliser(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest > 0 ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
+}
+
+/// For one classifier at each C, numbers in the order of its probabilities. The intercept is left
+/// out, because it would round away the differences that tiny weights make.
+Matrix ranking_scores(const Design& design, const Path& path, std::size_t classifier, int threads) {
+  Matrix narrowed(path.size(), design.width());
+  for (std::size_t index = 0; index < path.size(); ++index) {
+    const Weights& weights = path[index][classifier];
+    narrow(weights, narrowed[index], normaliser(std::span(weights).first(design.width())));
+  }
+  return design.margins(narrowed.rows(), threads);
+}
+
+/// The C with the best mean AUROC over folds of the training pairs; the smallest, if tied.
+double cross_validate_c(const LogisticRegression& regression, const Design& design,
+                        const Floats& signs, std::span<const std::uint8_t> labels,
+                        const EvaluationOptions& options) {
+  if (options.c.size() == 1) return options.c[0];
+  const std::vector<Run> folds = folds_of(labels.size());
+  const Path path = regression.fit_from_sample({.signs = signs, .held_out = folds, .c = options.c},
+                                               options.threads);
+  std::vector<double> totals(path.size());
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    const Matrix scores = ranking_scores(design, path, fold, options.threads);
+    const auto held_out = [&](auto all) {
+      return all.subspan(folds[fold].begin, folds[fold].size());
+    };
+    kit::parallel_for(path.size(), options.threads, [&](std::size_t index, int) {
+      totals[index] += measure_ranking(held_out(scores[index]), held_out(labels)).whole.auroc;
+    });
+  }
+  return options.c[std::ranges::max_element(totals) - totals.begin()];
+}
+
+void classify_pairs(Scores& scores, Candidate candidate, const Design& train, const Design& test,
+                    std::span<const std::uint8_t> train_labels, const LinkSplit& split,
+                    const EvaluationOptions& options) {
+  Floats signs(padded(train.count()));
+  for (std::size_t i = 0; i < train.count(); ++i) signs[i] = train_labels[i] != 0 ? 1 : -1;
+  const LogisticRegression regression(train, options.threads);
+  std::vector<double> c = options.c;
+  if (options.cross_validate_c) {
+    c = {cross_validate_c(regression, train, signs, train_labels, options)};
+  }
+  const Path path = regression.fit_from_sample({.signs = signs, .c = c}, options.threads);
+
+  const Matrix test_scores = ranking_scores(test, path, 0, options.threads);
+  std::vector<Measures> rankings(c.size());
+  kit::parallel_for(c.size(), options.threads, [&](std::size_t index, int) {
+    rankings[index] = rank_test_pairs(test_scores[index], split);
+  });
+  for (std::size_t index = 0; index < c.size(); ++index) {
+    if (options.cross_validate_c) {
+      add_scores(scores, candidate, rankings[index], describe_classifier("l2", c[index]));
+    } else {
+      candidate.c = c[index];
+      add_scores(scores, candidate, rankings[index]);
+    }
+  }
+}
+
+/// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
+class Standardiser {
+ public:
+  explicit Standardiser(const Matrix& train) : means_(train.width()), factors_(train.width()) {
+    for (std::size_t i = 0; i < train.count(); ++i) {
+      for (std::size_t j = 0; j < train.width(); ++j) means_[j] += train[i][j];
+    }
+    for (double& mean : means_) mean /= double(train.count());
+    for (std::size_t i = 0; i < train.count(); ++i) {
+      for (std::size_t j = 0; j < train.width(); ++j) {
+        factors_[j] += (train[i][j] - means_[j]) * (train[i][j] - means_[j]);
+      }
+    }
+    for (double& factor : factors_) {
+      if (factor > 0) factor = std::sqrt(double(train.count()) / factor);
+    }
+  }
+
+  /// Frees `features`.
+  StoredDesign design(Matrix& features, const std::vector<double>* scales) const {
+    Matrix rows(padded(features.count()), padded(features.width()));
+    for (std::size_t i = 0; i < features.count(); ++i) {
+      for (std::size_t j = 0; j < features.width(); ++j) {
+        rows[i][j] = float((features[i][j] - means_[j]) * factors_[j]);
+      }
+    }
+    return {std::move(rows), std::exchange(features, {}).count(), scales};
+  }
+
+ private:
+  std::vector<double> means_;
+  std::vector<double> factors_;
+};
+
+/// The dot product of each test pair's vectors, whose parts are `sources` and `targets`.
+std::vector<float> dot_products(std::span<const Matrix* const> sources,
+                                std::span<const Matrix* const> targets, bool unit,
+                                const LabelledPairs& pairs, int threads) {
+  const auto dot = [](auto left, Node a, auto right, Node b) {
+    double sum = 0;
+    for (std::size_t part = 0; part < left.size(); ++part) {
+      sum += precise_dot((*left[part])[a], (*right[part])[b]);
+    }
+    return sum;
+  };
+  std::vector<double> products(pairs.size());
+  kit::parallel_chunks(pairs.size(), 4096, threads, [&](kit::Chunk chunk) {
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+      const Node a = pairs.sources[i];
+      const Node b = pairs.targets[i];
+      products[i] = dot(sources, a, targets, b);
+      if (unit && products[i] != 0) {
+        products[i] /= std::sqrt(dot(sources, a, sources, a) * dot(targets, b, targets, b));
+      }
+    }
+  });
+  const double factor = normaliser(products);
+  std::vector<float> scores(pairs.size());
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = float(products[i] * factor);
+  return scores;
+}
+
+}  // namespace
+
+Scores evaluate_link_classifier(const Embedding& embedding, const LinkSplit& split,
+                                const EvaluationOptions& options) {
+  std::vector<Node> everyone(embedding.node.count());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  const std::vector<Run> folds = options.cross_validate_c ? folds_of(split.train.size())
+                                                          : std::vector{Run{0, split.train.size()}};
+  const LabelledPairs train = in_cache_order(split.train, everyone.size(), folds);
+  Scores scores;
+  for (Candidate candidate : vector_candidates(embedding, options)) {
+    const StoredDesign nodes(candidate_vectors(embedding, candidate, everyone), everyone.size());
+    for (const std::string& feature : options.pair_features) {
+      candidate.pair_feature = feature;
+      classify_pairs(scores, candidate, *pair_design(feature, nodes, train),
+                     *pair_design(feature, nodes, split.test), train.labels, split, options);
+    }
+  }
+  return scores;
+}
+
+Scores evaluate_pair_features(Matrix train, Matrix test, const LinkSplit& split,
+                              const EvaluationOptions& options) {
+  Scores scores;
+  if (train.width() == 0) return scores;
+  const Standardiser standardiser(train);
+  const StoredDesign train_design = standardiser.design(train, nullptr);
+  const StoredDesign test_design = standardiser.design(test, &train_design.scales());
+  classify_pairs(scores, {.pair_feature = "own"}, train_design, test_design, split.train.labels,
+                 split, options);
+  return scores;
+}
+
+Scores evaluate_dot_product(const Embedding& embedding, const LinkSplit& split,
+                            const EvaluationOptions& options) {
+  const std::array both{&embedding.node, &embedding.context};
+  const auto node = std::span(both).first(1);
+  Scores scores;
+  const auto evaluate = [&](const Candidate& candidate, auto sources, auto targets) {
+    const auto products =
+        dot_products(sources, targets, candidate.scaling == "unit", split.test, options.threads);
+    add_scores(scores, candidate, rank_test_pairs(products, split));
+  };
+  for (Candidate candidate : vector_candidates(embedding, options)) {
+    if (candidate.vectors == "node+context") {
+      evaluate(candidate, both, both);
+      continue;
+    }
+    evaluate(candidate, node, node);
+    if (embedding.context.width() == embedding.node.width()) {
+      candidate.vectors = "node-to-context";
+      evaluate(candidate, node, std::span(both).last(1));
+    }
+  }
+  return scores;
+}
+
+Scores evaluate_pair_scores(std::span<const float> scores, const LinkSplit& split) {
+  const auto undefined = std::ranges::count_if(scores, [](float x) { return std::isnan(x); });
+  if (undefined > 0) refuse("{} of the {} pair scores are NaN", undefined, scores.size());
+  Scores result;
+  add_scores(result, {}, rank_test_pairs(scores, split));
+  return result;
+}
+
+}  // namespace nebench::host

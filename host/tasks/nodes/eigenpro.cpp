@@ -1,0 +1,217 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include <nebench/kit/dense.hpp>
+#include <nebench/kit/parallel.hpp>
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+#include "base/unfilled.hpp"
+#include "learn/eigenpro.hpp"
+#include "learn/folds.hpp"
+#include "learn/kernels.hpp"
+#include "tasks/candidates.hpp"
+#include "tasks/metrics.hpp"
+#include "tasks/nodes/evaluators.hpp"
+
+namespace nebench::host {
+namespace {
+
+constexpr int trial_epochs = 10;
+constexpr float threshold = 0.5;
+constexpr std::size_t most_kept_entries = (std::size_t{128} << 20) / sizeof(float);
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// Moves vectors so that the training nodes lie around 0 at a median distance of 1 from each other.
+/// Bandwidths then mean the same for any embedding, and distances fit single precision.
+class Centring {
+ public:
+  /// Both medians are those of the first rows, which are a random sample.
+  explicit Centring(kit::ConstView train) : centre_(train.width) {
+    const std::size_t sample = std::min<std::size_t>(train.count, 200);
+    std::vector<double> column(sample);
+    for (std::size_t j = 0; j < train.width; ++j) {
+      for (std::size_t i = 0; i < sample; ++i) column[i] = train[i][j];
+      centre_[j] = median(column);
+    }
+    std::vector<double> squares;
+    for (std::size_t i = 0; i < sample; ++i) {
+      for (std::size_t other = 0; other < i; ++other) {
+        const double square = std::transform_reduce(
+            train[i].begin(), train[i].end(), train[other].begin(), 0.0, std::plus(),
+            [](double a, double b) { return (a - b) * (a - b); });
+        if (square > 0) squares.push_back(square);
+      }
+    }
+    if (!squares.empty()) factor_ = 1 / std::sqrt(median(std::move(squares)));
+  }
+
+  void apply(kit::View vectors) const {
+    // Out there a point is alone at any bandwidth, and farther out its distances would be noise.
+    constexpr double farthest = 30;
+    std::vector<double> moved(vectors.width);
+    for (std::size_t i = 0; i < vectors.count; ++i) {
+      for (std::size_t j = 0; j < moved.size(); ++j)
+        moved[j] = (vectors[i][j] - centre_[j]) * factor_;
+      const double length =
+          std::sqrt(std::transform_reduce(moved.begin(), moved.end(), moved.begin(), 0.0));
+      const double shrink = farthest / std::max(farthest, length);
+      for (std::size_t j = 0; j < moved.size(); ++j) vectors[i][j] = float(moved[j] * shrink);
+    }
+  }
+
+ private:
+  std::vector<double> centre_;
+  double factor_ = 1;
+};
+
+/// The most training nodes for which all bandwidths share one matrix of products, and are tried
+/// side by side. Larger kernels keep the threads busy one at a time.
+constexpr std::size_t most_side_by_side = 3000;
+
+/// A matrix that is not cleared, so that each page is first touched by the thread that fills it.
+struct Scratch {
+  Scratch(std::size_t count, std::size_t width)
+      : entries(count * width), view(entries.data(), count, width, width) {}
+
+  UnfilledVector<float> entries;
+  kit::View view;
+};
+
+/// Labelled nodes and their vectors.
+struct Examples {
+  std::span<const Node> nodes;
+  kit::ConstView vectors;
+  kit::ConstView products;  ///< With the vectors that are trained on, or empty.
+
+  /// The examples of `run`, when those of `trained` are trained on.
+  Examples part(Run run, Run trained) const {
+    return {nodes.subspan(run.begin, run.size()), vectors.rows(run.begin, run.size()),
+            products.count == 0
+                ? products
+                : products.rows(run.begin, run.size()).columns(trained.begin, trained.size())};
+  }
+};
+
+struct Attempt {
+  double bandwidth;
+  int epochs;
+  int threads;
+  std::span<float> room;  ///< For the kernel.
+};
+
+F1Tally fit_and_test(const Examples& train, const Examples& test, const Labels& labels,
+                     bool by_threshold, const Attempt& attempt) {
+  Matrix targets(train.nodes.size(), labels.count());
+  std::vector<float> offsets(padded(labels.count()), -std::numeric_limits<float>::infinity());
+  for (std::size_t i = 0; i < train.nodes.size(); ++i) {
+    for (const Label label : labels.of(train.nodes[i])) {
+      targets[i][label] = 1;
+      offsets[label] = by_threshold ? -threshold : 0;
+    }
+  }
+  KernelOptions options{.bandwidth = attempt.bandwidth,
+                        .room = attempt.room,
+                        .threads = attempt.threads,
+                        .products = train.products};
+  const Matrix weights =
+      fit_eigenpro({train.vectors, train.vectors, options}, targets, {.epochs = attempt.epochs});
+
+  options.room = {};
+  options.products = test.products;
+  const GaussianKernel kernel(test.vectors, train.vectors, options);
+  F1Tally tally(labels.count());
+  constexpr std::size_t batch = 12'288;
+  for (std::size_t begin = 0; begin < test.nodes.size(); begin += batch) {
+    Matrix scores =
+        kernel.times(row_range(begin, std::min(begin + batch, test.nodes.size())), weights);
+    for (std::size_t i = 0; i < scores.count(); ++i) {
+      std::ranges::transform(scores[i], offsets, scores[i].begin(), std::plus());
+      tally.predict(scores[i], labels.of(test.nodes[begin + i]), by_threshold);
+    }
+  }
+  return tally;
+}
+
+struct Bandwidth {
+  double multiple = 0;
+  std::optional<double> micro_f1;
+};
+
+/// The best on a held-out fifth of `train`; the widest, if tied. As many are tried at once as there
+/// are `rooms`.
+Bandwidth choose_bandwidth(const Examples& train, const Labels& labels, kit::View rooms,
+                           const EvaluationOptions& options) {
+  const Run held = folds_of(train.nodes.size()).front();
+  const Run rest{held.end, train.nodes.size()};
+  std::vector<Bandwidth> tried(options.bandwidths.size());
+  kit::parallel_for(tried.size(), int(rooms.count), [&](std::size_t index, int thread) {
+    const Attempt attempt{options.bandwidths[index], trial_epochs,
+                          rooms.count > 1 ? 1 : options.threads, rooms[thread]};
+    const F1Tally tally = fit_and_test(train.part(rest, rest), train.part(held, rest), labels,
+                                       options.predict_by_threshold, attempt);
+    tried[index] = {attempt.bandwidth, tally.micro()};
+  });
+  return *std::ranges::max_element(tried.rbegin(), tried.rend(), {}, &Bandwidth::micro_f1);
+}
+
+}  // namespace
+
+Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const NodeSplit& split,
+                         const EvaluationOptions& options) {
+  const std::size_t count = split.train.size();
+  const bool small = count <= most_side_by_side;
+  const int side_by_side =
+      small ? std::clamp(options.threads, 1, int(options.bandwidths.size())) : 1;
+  require_memory(kit::matrix_bytes(count, labels.count()) * 3 * side_by_side,
+                 fmt::format("eigenpro with {} and {}", counted(count, "training node"),
+                             counted(labels.count(), "label")));
+  const auto candidates = vector_candidates(embedding, options);
+  const bool validate =
+      options.always_validate || candidates.size() * options.bandwidths.size() > 1;
+  // Fresh memory costs as much as the kernel that fills it, so all kernels use the same.
+  const std::size_t room = std::min(count * padded(count), most_kept_entries);
+  const Scratch rooms(side_by_side, room);
+  const Scratch products(small ? count : 0, padded(count) + padding);
+  Scores scores;
+  for (const Candidate& candidate : candidates) {
+    Matrix train_rows = candidate_vectors(embedding, candidate, split.train);
+    Matrix test_rows = candidate_vectors(embedding, candidate, split.test);
+    const std::size_t width = candidate_width(embedding, candidate);
+    const kit::View train_vectors(train_rows.values().data(), count, width, train_rows.width());
+    const kit::View test_vectors(test_rows.values().data(), split.test.size(), width,
+                                 test_rows.width());
+    const Centring centring(train_vectors);
+    centring.apply(train_vectors);
+    centring.apply(test_vectors);
+
+    if (small) {
+      kit::multiply(train_vectors, train_vectors, products.view.columns(0, count),
+                    {.transpose_b = true, .threads = options.threads});
+      kit::set_zero(products.view.columns(count, products.view.width - count));
+    }
+    const Examples train{split.train, train_vectors, products.view};
+    const Bandwidth bandwidth = validate ? choose_bandwidth(train, labels, rooms.view, options)
+                                         : Bandwidth{options.bandwidths.at(0)};
+    const F1Tally tally = fit_and_test(
+        train, {split.test, test_vectors}, labels, options.predict_by_threshold,
+        {bandwidth.multiple, EigenProOptions().epochs, options.threads, rooms.view[0]});
+    add_f1_scores(scores,
+                  {.candidate = candidate,
+                   .validation = bandwidth.micro_f1,
+                   .classifier = fmt::format("bandwidth={}", bandwidth.multiple)},
+                  tally);
+  }
+  return scores;
+}
+
+}  // namespace nebench::host
