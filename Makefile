@@ -41,7 +41,7 @@ bench: all
 	PYTHONPATH=tests python3 -B -m bench --build $(BUILD) $(ROW)
 
 docs: all
-	PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/method-tables docs/methods/*.md
+	PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/doc-tables docs/methods/*.md docs/protocol.md
 
 lint: $(BUILD)/build.ninja
 	cmake --build $(BUILD) --target build.ninja

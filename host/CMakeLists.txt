@@ -42,7 +42,7 @@ host_library(tasks host_protocol host_plugin host_learn host_store)
 host_library(judge host_tasks)
 host_library(experiment host_tasks)
 host_library(run host_experiment host_judge)
-host_library(report host_judge host_run)
+host_library(report host_judge)
 host_library(validate host_run)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12) # Whose core.h lacks fmt::format without this.
   target_compile_definitions(host_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)

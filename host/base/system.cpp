@@ -1,5 +1,6 @@
 #include "base/system.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -51,8 +52,19 @@ void require_memory(std::uint64_t bytes, const std::string& what) {
         room, limit.rlim_cur - std::min(limit.rlim_cur, proc_bytes("/proc/self/status", in_use)));
   }
   if (bytes <= room) return;
-  refuse("{} would take {}, and only {} of memory is free", what, format_bytes(bytes),
-         format_bytes(room));
+  throw InputError(fmt::format("{} would take {}, and only {} of memory is free", what,
+                               format_bytes(bytes), format_bytes(room)),
+                   {.lacks_memory = true});
+}
+
+bool disk_is_full(const fs::path& folder) {
+  // Only an attempt to write shows a spent quota.
+  constexpr off_t one_block = 4096;
+  std::string name = folder / ".nebench-XXXXXX";
+  const Descriptor probe(mkstemp(name.data()));
+  const int error = probe.get() < 0 ? errno : posix_fallocate(probe.get(), 0, one_block);
+  if (probe.get() >= 0) unlink(name.c_str());
+  return error == ENOSPC || error == EDQUOT;
 }
 
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key) {

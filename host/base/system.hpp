@@ -23,6 +23,8 @@ int available_cores();
 std::uint64_t available_memory();
 /// Throws InputError if `what` takes more than the memory at hand, or than `ulimit` leaves.
 void require_memory(std::uint64_t bytes, const std::string& what);
+/// Whether the disk of `folder`, or the user's quota on it, has no room for even a small file.
+bool disk_is_full(const fs::path& folder);
 /// In bytes: an entry such as "VmRSS:" of a /proc file that counts in kB, or 0 if there is none.
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key);
 

@@ -57,6 +57,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::optional<std::string> value_of(const Assignments& assignments, std::string_view name) {
+  const auto found = std::ranges::find(assignments.rbegin(), assignments.rend(), name,
+                                       &Assignments::value_type::first);
+  return found == assignments.rend() ? std::nullopt : std::optional(found->second);
+}
+
 std::string format_assignments(const Assignments& assignments) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : assignments) parts.push_back(fmt::format("{}={}", name, value));
@@ -200,6 +206,11 @@ std::vector<std::string> split_list(std::string_view text) {
     parts.emplace_back(trim({part.begin(), part.end()}));
   }
   return parts;
+}
+
+std::string format_list(std::span<const std::string> items, std::string_view last) {
+  if (items.size() < 2) return join(items);
+  return fmt::format("{} {} {}", join(items.first(items.size() - 1)), last, items.back());
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {

@@ -1,6 +1,7 @@
 // Values as users type them. Each `to_` function throws InputError for anything else.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,6 +17,9 @@ using Assignments = std::vector<std::pair<std::string, std::string>>;
 
 /// "dim=64 window=2".
 std::string format_assignments(const Assignments& assignments);
+
+/// The last value that is given to `name`, or nothing.
+std::optional<std::string> value_of(const Assignments& assignments, std::string_view name);
 
 /// All of `text` as a number, which may be NaN or infinite.
 std::optional<double> parse_number(std::string_view text);
@@ -69,5 +73,16 @@ std::string_view trim(std::string_view text);
 /// The trimmed parts between commas; none for an empty text.
 std::vector<std::string> split_list(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+/// "a, b and c".
+std::string format_list(std::span<const std::string> items, std::string_view last = "and");
+
+bool contains(const auto& items, const auto& item) {
+  return std::ranges::find(items, item) != std::end(items);
+}
+
+/// Appends `item` unless it is there already.
+void add_once(auto& items, const auto& item) {
+  if (!contains(items, item)) items.push_back(item);
+}
 
 }  // namespace nebench::host

@@ -67,6 +67,7 @@ std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> score_command();
 std::unique_ptr<Command> split_command();
+std::unique_ptr<Command> tasks_command();
 std::unique_ptr<Command> trial_command();
 std::unique_ptr<Command> validate_command();
 

@@ -13,16 +13,6 @@ std::string flag_for(std::string option) {
   return "--" + option;
 }
 
-/// Messages spell options as YAML does.
-std::string hint_at_flags(std::string_view message) {
-  std::vector<std::string> flags;
-  for (const SourceOption& option : source_options()) {
-    if (message.find("`" + option.name) != std::string_view::npos)
-      flags.push_back(flag_for(option.name) + "=VALUE");
-  }
-  return flags.empty() ? "" : fmt::format(" (here: {})", join(flags));
-}
-
 }  // namespace
 
 void DatasetArgument::declare(Arguments& arguments) {
@@ -58,7 +48,11 @@ Dataset DatasetArgument::load(Needs needs) const try {
   print_loaded(found.name, dataset);
   return dataset;
 } catch (const InputError& error) {
-  refuse("{}{}", error.what(), hint_at_flags(error.what()));
+  // Messages spell options as YAML does, so the flags are added.
+  if (error.cause.options.empty()) throw;
+  std::vector<std::string> flags = error.cause.options;
+  for (std::string& flag : flags) flag = flag_for(flag) + "=VALUE";
+  refuse("{} (here: {})", error.what(), join(flags));
 }
 
 void download_missing(const DatasetSource& source, Needs needs) {

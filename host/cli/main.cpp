@@ -70,6 +70,7 @@ int run_program(int argc, char** argv) {
       {"describe", "Print a dataset's counts and properties", describe_command()},
       {"datasets", "List the catalogue, or download some of it", datasets_command()},
       {"methods", "List the methods, or one method's parameters", methods_command()},
+      {"tasks", "List the tasks with their options, evaluators and metrics", tasks_command()},
       {"new", "Start a method of your own", new_command()},
       {"validate", "Check that a method keeps the rules for plugins", validate_command()},
       {"trial", "Replay one trial of an experiment in this process, for a debugger",

@@ -35,4 +35,13 @@ void ProgressLine::show(const std::string& state, std::optional<double> seconds_
   std::fprintf(stderr, "%s%s%s", terminal_ ? erase_line : "", line.c_str(), terminal_ ? "" : "\n");
 }
 
+void ProgressLine::show_fit(const std::string& method, double fraction_done) {
+  show(fmt::format("{}: {:.0f}%", method, 100 * fraction_done), seconds_left(fraction_done));
+}
+
+void print_failure(const std::string& method, const NoResult& failure) {
+  fmt::print(stderr, "{}{}nebench: {}: {}: {}\n", failure.log, failure.log.empty() ? "" : "\n",
+             method, name_of(failure.status), failure.what());
+}
+
 }  // namespace nebench::host

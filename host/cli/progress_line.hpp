@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/status.hpp"
 #include "base/system.hpp"
 
 namespace nebench::host {
@@ -14,6 +15,7 @@ class ProgressLine {
   ~ProgressLine();
 
   void show(const std::string& state, std::optional<double> seconds_left);
+  void show_fit(const std::string& method, double fraction_done);
   /// Prints a line that stays.
   void say(const std::string& message) const;
   /// At the pace so far.
@@ -27,5 +29,8 @@ class ProgressLine {
   Stopwatch stopwatch_;
   double shown_at_ = 0;
 };
+
+/// Prints the last output of a method whose fit gave no result, and then the cause.
+void print_failure(const std::string& method, const NoResult& failure);
 
 }  // namespace nebench::host

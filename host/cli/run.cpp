@@ -7,17 +7,17 @@
 #include "cli/interrupt.hpp"
 #include "cli/progress_line.hpp"
 #include "cli/report.hpp"
-#include "report/figures/scatter.hpp"
 #include "report/text_table.hpp"
 #include "run/local_executor.hpp"
 #include "run/provenance.hpp"
+#include "run/scatter.hpp"
 #include "run/slurm/executor.hpp"
 #include "run/slurm/packer.hpp"
 
 namespace nebench::host {
 namespace {
 
-constexpr int queued_tasks = 500;
+constexpr int queued_jobs = 500;
 
 /// results/NAME, with the experiment's name kept from reaching outside that folder.
 fs::path default_folder(std::string name) {
@@ -26,12 +26,12 @@ fs::path default_folder(std::string name) {
   return fs::path("results") / name;
 }
 
-std::string format_counts(const RunPlan& plan, const std::vector<Trial>& to_run) {
+std::string format_counts(const RunPlan& plan, const std::vector<TrialSpec>& to_run) {
   return fmt::format("{}: {} stored, {} to run", counted(plan.trials.size(), "trial"),
                      plan.trials.size() - to_run.size(), to_run.size());
 }
 
-void print_plan(const RunPlan& plan, const std::vector<Trial>& to_run) {
+void print_plan(const RunPlan& plan, const std::vector<TrialSpec>& to_run) {
   struct Tally {
     std::set<std::string> settings;
     std::set<std::size_t> trials;
@@ -48,14 +48,14 @@ void print_plan(const RunPlan& plan, const std::vector<Trial>& to_run) {
     }
   }
   std::set<std::size_t> unfinished;
-  for (const Trial& trial : to_run) unfinished.insert(trial.number);
+  for (const TrialSpec& trial : to_run) unfinished.insert(trial.number);
 
   TextRows rows{{"task", "dataset", "method", "settings", "trials", "to run", "memory"}};
   for (const auto& [key, tally] : tallies) {
     std::uint64_t memory = 0;
     std::size_t left = 0;
     for (const std::size_t number : tally.trials) {
-      memory = std::max(memory, expected_memory(plan.trials[number - 1]));
+      memory = std::max(memory, plan.trials[number - 1].expected_memory());
       left += unfinished.count(number);
     }
     rows.push_back({plan.study.tasks[key[0]].label(), plan.study.datasets[key[1]].label(),
@@ -91,8 +91,8 @@ class Run : public Command {
     arguments.text("--out", "DIR", "The result folder (default: results/NAME)", folder_);
     arguments.value(
         "-j,--jobs", "N",
-        fmt::format("Trials at once (default: all cores), or tasks in Slurm's queue (default: {})",
-                    queued_tasks),
+        fmt::format("Trials at once (default: all cores), or jobs in Slurm's queue (default: {})",
+                    queued_jobs),
         Arguments::Count::optional,
         [this](const std::string& given) { jobs_ = static_cast<int>(to_integer(given, 1, 4096)); });
     arguments.value("--executor", "NAME", "Where trials run: local (default) or slurm",
@@ -121,40 +121,39 @@ class Run : public Command {
 
     Needs needs{.labels = false, .features = false};
     for (const TaskEntry& entry : experiment.tasks) {
-      needs.labels |= entry.task.kind == TaskKind::node_classification;
-      needs.features |= entry.task.features;
+      needs.labels |= entry.task->type.needs_labels;
+      needs.features |= entry.task->features;
     }
     for (const DatasetEntry& dataset : experiment.datasets) download_missing(dataset.source, needs);
-    Inputs inputs(experiment);
-    const RunPlan plan = plan_experiment(experiment, inputs, print_loaded);
+    SharedValues shared;
+    const RunPlan plan = plan_experiment(experiment, shared, {print_loaded});
     if (!store && !dry_run_) store.emplace(folder, Store::Access::write);
     const Records stored = store ? store->outcomes() : Records();
-    std::vector<Trial> to_run = unfinished_trials(experiment, plan, stored, redo_);
+    std::vector<TrialSpec> to_run = unfinished_trials(experiment, plan, stored, redo_);
     if (dry_run_) {
       print_plan(plan, to_run);
       return done;
     }
 
     store->set_study(plan.study);
-    store->add(measure_datasets(experiment, plan.study, inputs, stored));
+    store->add(measure_datasets(experiment, plan.study, shared, stored));
     fmt::print(stderr, "{}\n", format_counts(plan, to_run));
     {
       EmbeddingCache cache(folder / "embeddings", experiment.disk_budget);
       const DeferredInterrupt interrupt;
       ProgressLine line;
       const ExecutorContext context{
-          .experiment = experiment,
           .cache = cache,
           .store = *store,
-          .jobs = jobs_.value_or(on_slurm_ ? queued_tasks : available_cores()),
+          .jobs = jobs_.value_or(on_slurm_ ? queued_jobs : available_cores()),
           .on_progress = [&](const Progress& progress) { show(progress, line); },
           .on_notice = [&](const std::string& notice) { line.say(notice); },
           .interrupted = DeferredInterrupt::pending,
           .leave = [&](const std::exception* error) { leave(error, line); }};
-      on_slurm_ ? run_on_slurm(std::move(to_run), ceiling, folder, context)
-                : run_locally(std::move(to_run), inputs, context);
+      on_slurm_ ? run_on_slurm(std::move(to_run), experiment.slurm, ceiling, folder, context)
+                : run_locally(to_run, shared, context);
     }
-    for (const std::string& problem : store_scatters(experiment, inputs, *store, folder))
+    for (const std::string& problem : store_scatters(experiment, shared, *store, folder))
       fmt::print(stderr, "{}\n", problem);
     return report_results(*store, folder);
   }

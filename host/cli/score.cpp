@@ -1,13 +1,9 @@
-#include "base/error.hpp"
+#include "run/score.hpp"
+
 #include "cli/dataset_argument.hpp"
 #include "cli/json_output.hpp"
 #include "cli/task_argument.hpp"
-#include "io/vectors.hpp"
-#include "judge/selection.hpp"
 #include "judge/statistics.hpp"
-#include "protocol/split_files.hpp"
-#include "run/evaluation.hpp"
-#include "run/inputs.hpp"
 
 namespace nebench::host {
 namespace {
@@ -38,67 +34,28 @@ class ScoreEmbedding : public Command {
   }
 
   ExitStatus run() override {
-    Task task =
-        task_.task(split_.empty() ? TaskKind::node_classification : TaskKind::link_prediction);
-    task.evaluation.always_validate = false;  // There is no other embedding to choose.
+    // A file holds the vectors of all nodes, so a preset cannot have the test nodes embedded later.
+    if (split_.empty()) task_.options.emplace_back("inductive", "false");
+    TaskPointer task = task_.task(split_.empty() ? "node-classification" : "link-prediction");
     if (!split_.empty()) {
-      if (std::ranges::count(task.changes, "split", &Assignments::value_type::first) > 0)
+      if (value_of(task_.options, "split"))
         refuse("the option split is for `nebench split`; here, --split names the split");
-      task.set("split", fs::absolute(split_));
+      task = task->with("split", fs::absolute(split_));
     }
-    if (task.evaluators.size() > 1 || task.evaluators.front() == "decoder")
+    if (task->evaluators.size() > 1 || !task->evaluators.front().without_ability.empty())
       refuse("--evaluator takes one evaluator that needs only vectors");
-    const Dataset dataset = dataset_.load({.labels = split_.empty()});
-    const std::vector<Scores> repeats =
-        split_.empty() ? classify_nodes(dataset, task) : predict_links(dataset, task);
-
-    SettingScores scores;
-    for (const Scores& repeat : repeats) scores.push_back({&repeat});
-    std::vector<std::string> metrics;
-    for (const Score& score : repeats.front()) {
-      if (score.candidate == repeats.front().front().candidate) metrics.push_back(score.metric);
-    }
-    print(select({&scores, 1}, metrics));
+    Dataset dataset = dataset_.load({.labels = task->type.needs_labels});
+    if (task->type.needs_labels && dataset.labels.count() == 0)
+      refuse("the dataset has no labels; give --labels, or --split for link prediction");
+    print(score_vectors(
+        {.threads = threads_, .node_vectors = embedding_, .context_vectors = context_},
+        {.task = task, .source = dataset_.source(), .seed = seed_}, std::move(dataset)));
     return done;
   }
 
-  Embedding read_embedding(const std::vector<std::string>& names) const {
-    const auto read = [&](const std::string& path) {
-      return at_place(path, [&] { return read_vectors(path).joined_to(names); });
-    };
-    return {read(embedding_), context_.empty() ? Matrix(names.size(), 0) : read(context_)};
-  }
-
-  std::vector<Scores> classify_nodes(const Dataset& dataset, const Task& task) {
-    if (dataset.labels.count() == 0)
-      refuse("the dataset has no labels; give --labels, or --split for link prediction");
-    const Embedding embedding = read_embedding(dataset.names);
-    train_fraction_ = task.train_fraction_on(dataset_.source());
-    const Stopwatch stopwatch;
-    std::vector<Scores> repeats(task.repeats);
-    for (int repeat = 0; repeat < task.repeats; ++repeat) {
-      const NodeSplit split =
-          split_nodes(dataset.labels, *train_fraction_, node_split_seed(seed_, repeat, 0));
-      repeats[repeat] =
-          evaluate_nodes(embedding, dataset, task, task.evaluators.front(), split, threads_)
-              .scores.unpack();
-    }
-    seconds_ = stopwatch.seconds();
-    return repeats;
-  }
-
-  std::vector<Scores> predict_links(const Dataset& dataset, const Task& task) {
-    const LinkSplit split = link_split_of(dataset, task, seed_, 0);
-    if (split.dropped_negatives > 0) fmt::print(stderr, "{}\n", dropped_negatives_note(split));
-    const Embedding embedding = read_embedding(names_in(split, dataset));
-    const Stopwatch stopwatch;
-    Scores scores =
-        evaluate_links(embedding, split, task, task.evaluators.front(), threads_).scores.unpack();
-    seconds_ = stopwatch.seconds();
-    return {std::move(scores)};
-  }
-
-  void print(const Selection& selection) const {
+  void print(const ScoredVectors& scored) const {
+    const auto& [selection, seconds, note, train_fraction] = scored;
+    if (!note.empty()) fmt::print(stderr, "{}\n", note);
     Json fields;
     for (const auto& metric : selection.metrics) fields[metric.name] = mean(metric.score);
     for (const auto& metric : selection.metrics) {
@@ -109,8 +66,8 @@ class ScoreEmbedding : public Command {
       fields[metric.name + "_best_on_test"] = mean(metric.best_on_test);
     fields["chosen_candidate"] = format_candidate(selection.usual.candidate);
     fields["repeats"] = selection.metrics.front().score.size();
-    if (train_fraction_) fields["train_fraction"] = *train_fraction_;
-    fields["evaluate_seconds"] = seconds_;
+    if (train_fraction) fields["train_fraction"] = *train_fraction;
+    fields["evaluate_seconds"] = seconds;
     print_fields(fields, json_);
   }
 
@@ -122,8 +79,6 @@ class ScoreEmbedding : public Command {
   std::uint64_t seed_ = 1;
   int threads_ = available_cores();
   bool json_ = false;
-  std::optional<double> train_fraction_;
-  double seconds_ = 0;
 };
 
 }  // namespace

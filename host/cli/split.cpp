@@ -1,11 +1,7 @@
-#include <fmt/core.h>
-
-#include "base/error.hpp"
 #include "cli/dataset_argument.hpp"
 #include "cli/task_argument.hpp"
-#include "protocol/split_files.hpp"
-#include "run/evaluation.hpp"
-#include "run/inputs.hpp"
+#include "run/trial_spec.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -14,7 +10,7 @@ class Split : public Command {
   void declare(Arguments& arguments) override {
     dataset_.declare(arguments);
     arguments.text("--out", "DIR", "Where the files go", folder_, Arguments::Count::required);
-    arguments.text("--task", "NAME", "link-prediction (the default) or node-classification", kind_);
+    arguments.text("--task", "NAME", "link-prediction (the default) or node-classification", type_);
     task_.declare(arguments);
     arguments.seed(seed_);
     arguments.value("--repeat", "N", "The repeat of an experiment whose split this is (default: 1)",
@@ -24,32 +20,18 @@ class Split : public Command {
   }
 
   ExitStatus run() override {
-    const Task task = task_.task(to_task_kind(kind_));
-    if (task.kind == TaskKind::fit) refuse("the task fit has no split");
-    const Dataset dataset = dataset_.load({.labels = task.kind == TaskKind::node_classification});
-    if (task.kind == TaskKind::node_classification) {
-      const NodeSplit split = split_nodes(dataset.labels, task.train_fraction_on(dataset_.source()),
-                                          node_split_seed(seed_, repeat_, 0));
-      write_node_split(folder_, split, dataset);
-      fmt::print(stderr, "{}: {} and {}\n", folder_, counted(split.train.size(), "training node"),
-                 counted(split.test.size(), "test node"));
-      return done;
-    }
-    const LinkSplit split = link_split_of(dataset, task, seed_, repeat_);
-    write_link_split(folder_, split, dataset);
-    fmt::print(stderr, "{}: a training graph of {} and {}, {} and {} ({} dropped)\n", folder_,
-               counted(split.graph.node_count(), "node"), counted(split.graph.edge_count(), "edge"),
-               counted(split.train.size(), "training pair"),
-               counted(split.test.size(), "test pair"),
-               counted(split.dropped_edges, "held-out edge"));
-    if (split.dropped_negatives > 0) fmt::print(stderr, "{}\n", dropped_negatives_note(split));
+    const Problem problem{.task = task_.task(type_), .source = dataset_.source(), .seed = seed_};
+    SharedValues shared;
+    problem.supply(shared, dataset_.load({.labels = problem.task->type.needs_labels}));
+    fmt::print(stderr, "{}: {}\n", folder_,
+               problem.task->write_split(problem.input(shared, repeat_), folder_));
     return done;
   }
 
   DatasetArgument dataset_;
   TaskArgument task_;
   std::string folder_;
-  std::string kind_ = name_of(TaskKind::link_prediction);
+  std::string type_ = task_types().front().name;
   std::uint64_t seed_ = 1;
   int repeat_ = 0;
 };

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "tasks/task.hpp"
+#include "tasks/presets.hpp"
 
 namespace nebench::host {
 
-/// The flags that choose a protocol and change its options.
+/// The flags that choose a preset and change its options.
 struct TaskArgument {
   std::string protocol = "standard";
   Assignments options;
@@ -15,9 +15,9 @@ struct TaskArgument {
     arguments.assignments("-O,--option", "An option of the task, as in an experiment", options);
   }
 
-  Task task(TaskKind kind) const {
-    Task task = find_protocol(protocol).task(kind);
-    for (const auto& [name, value] : options) task.set(name, value);
+  TaskPointer task(std::string_view type) const {
+    TaskPointer task = find_preset(protocol).task(type);
+    for (const auto& [name, value] : options) task = task->with(name, value);
     return task;
   }
 };

@@ -66,12 +66,12 @@ class Printer {
 };
 
 void print_preview(const Preview& run) {
-  const auto cell = [](std::optional<double> score) {
-    return score ? fmt::format("{:.3f}", *score) : "-";
+  const auto cell = [](const PreviewRow& row, const char* metric) {
+    return row.scores.contains(metric) ? fmt::format("{:.3f}", row.scores.at(metric)) : "-";
   };
   TextRows rows{{"method", "link AUROC", "node micro-F1"}};
   for (const PreviewRow& row : run.rows)
-    rows.push_back({row.method, cell(row.auroc), cell(row.micro_f1), row.remark});
+    rows.push_back({row.method, cell(row, "auroc"), cell(row, "micro_f1"), row.remark});
   fmt::print("\nFor information, one split of {}:\n{}", run.graph, format_table(rows, 4, "  "));
 }
 
@@ -89,13 +89,12 @@ Json to_json(const Validation& validation, const Preview& run, const Assignments
     }
     checks.push_back(std::move(entry));
   }
-  const auto number = [](std::optional<double> score) { return score ? Json(*score) : Json(); };
   Json scores = Json::array();
   for (const PreviewRow& row : run.rows) {
-    scores.push_back({{"method", row.method},
-                      {"auroc", number(row.auroc)},
-                      {"micro_f1", number(row.micro_f1)},
-                      {"message", row.remark}});
+    // A score that the method lacks stays null.
+    scores.push_back(
+        {{"method", row.method}, {"auroc", {}}, {"micro_f1", {}}, {"message", row.remark}});
+    scores.back().update(row.scores);
   }
   return {{"passed", validation.count(Finding::passed)},
           {"failed", validation.count(Finding::failed)},

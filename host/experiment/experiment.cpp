@@ -7,6 +7,7 @@
 #include "experiment/plots.hpp"
 #include "io/catalogue.hpp"
 #include "plugin/registry.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -64,7 +65,7 @@ class Reader {
   explicit Reader(const fs::path& file) : root_(Yaml::load(file)), base_(file.parent_path()) {
     experiment_.file = fs::absolute(file).lexically_normal();
     experiment_.name = file.stem();
-    experiment_.protocol = find_protocol("standard");
+    experiment_.preset = find_preset("standard");
   }
 
   Experiment read() && {
@@ -73,7 +74,7 @@ class Reader {
     read_if_given(root_, "name", experiment_.name, to_name);
     read_if_given(root_, "seed", experiment_.seed,
                   [](Text text) { return to_integer(text, 0, 0x1p63); });
-    read_if_given(root_, "protocol", experiment_.protocol, find_protocol);
+    read_if_given(root_, "protocol", experiment_.preset, find_preset);
     if (const Yaml* limits = root_.find("limits")) {
       limits->allow_keys({"time", "memory", "setup", "disk"});
       read_if_given(*limits, "disk", experiment_.disk_budget, to_bytes);
@@ -84,10 +85,13 @@ class Reader {
     shared_datasets_ = experiment_.datasets.size();
     if (const Yaml* tasks = root_.find("tasks")) {
       for (const Yaml* node : tasks->items())
-        read_task(*node, (node->is_map() ? required(*node, "task") : *node).read(to_task_kind));
+        read_task(*node, (node->is_map() ? required(*node, "task") : *node).read([](Text name) {
+          return find_task_type(name);
+        }));
     } else {
-      for (const auto kind : {TaskKind::link_prediction, TaskKind::node_classification})
-        read_task(Yaml(), kind);
+      for (const TaskType& type : task_types()) {
+        if (type.runs_by_default) read_task(Yaml(), type);
+      }
     }
     for (const Yaml* node : required(root_, "methods").items()) read_method(*node);
     read_baseline();
@@ -107,14 +111,13 @@ class Reader {
   }
 
   void read_generator(const Yaml& node) {
-    DatasetSource source{.generator = required(node, "generator").read([](Text name) {
-      return &find_generator(name);
-    })};
-    source.name = source.family = source.generator->name;
+    const Generator generator = required(node, "generator").read(find_generator);
+    DatasetSource source{
+        .name = generator.name, .family = generator.name, .generator = generator.name};
     read_if_given(node, "name", source.name, to_name);
     read_if_given(node, "family", source.family, to_name);
     const auto check = [&](Text name, Text text) {
-      return fmt::format("{}", source.generator->read(name, text));
+      return fmt::format("{}", generator.read(name, text));
     };
     const auto assign = [&](DatasetSource& target, Text name, Text text) {
       target.generator_values[name] = *parse_number(text);
@@ -136,32 +139,32 @@ class Reader {
     }
   }
 
-  void read_task(const Yaml& node, TaskKind kind) {
-    Task task = experiment_.protocol.task(kind);
+  void read_task(const Yaml& node, const TaskType& type) {
+    TaskPointer task = experiment_.preset.task(type.name, experiment_.file.parent_path());
     const auto apply = [&](const Yaml& map, Text option) {
       const Yaml* value = map.find(option);
       if (value == nullptr) return;
       const std::string list = join(value->texts(), ",");
-      at_place(value->place(), [&] { task.set(option, list); });
+      at_place(value->place(), [&] { task = task->with(option, list); });
     };
     for (const char* shared : {"repeats", "features"}) apply(root_, shared);
 
-    std::string name = name_of(kind);
+    std::string name = type.name;
     if (node.is_map()) {
-      std::vector<std::string> keys = task_option_names(kind);
+      std::vector<std::string> keys = names_of(task->options());
       keys.insert(keys.begin(), {"task", "as", "sweep"});
       node.allow_keys(keys);
       read_if_given(node, "as", name, to_name);
-      for (Text option : task_option_names(kind)) apply(node, option);
+      for (Text option : names_of(task->options())) apply(node, option);
     }
     const Grid sweep = read_grid(node.find("sweep"), [&](Text option, Text value) {
-      Task(task).set(option, value);
+      task->with(option, value);
       return value;
     });
     for (const Assignments& point : sweep.points) {
-      Task swept = task;
-      for (const auto& [option, value] : point) swept.set(option, value);
-      const Subject subject{name, point, name_of(kind), format_assignments(swept.changes)};
+      TaskPointer swept = task;
+      for (const auto& [option, value] : point) swept = swept->with(option, value);
+      const Subject subject{name, point, type.name, format_assignments(swept->request.changes)};
       add_distinct(experiment_.tasks, {subject, swept}, node, "as");
     }
   }
@@ -239,7 +242,7 @@ class Reader {
   void count_trials(const MethodEntry& method, const Yaml& node) {
     for (const TaskEntry& entry : experiment_.tasks) {
       trials_ += double(method.settings.size()) * double(method.datasets.size()) *
-                 entry.task.repeats * entry.task.shuffles;
+                 entry.task->repeats * entry.task->schedule().shuffles;
     }
     if (trials_ > most_trials)
       refuse("{}: this makes {:.0f} trials, over the limit of {:.0f}", node.place(), trials_,
@@ -268,7 +271,7 @@ std::vector<std::string> Experiment::method_names() const {
   std::vector<std::string> names;
   for (const MethodEntry& method : methods) {
     for (Text text : {method.subject.name, method.subject.label()}) {
-      if (std::ranges::count(names, text) == 0) names.push_back(text);
+      add_once(names, text);
     }
   }
   return names;

@@ -4,10 +4,7 @@
 #include <vector>
 
 #include "experiment/slurm_options.hpp"
-#include "io/source.hpp"
-#include "plugin/method_info.hpp"
-#include "store/study.hpp"
-#include "tasks/task.hpp"
+#include "tasks/presets.hpp"
 
 namespace nebench::host {
 
@@ -31,14 +28,14 @@ struct MethodEntry {
 
 struct TaskEntry {
   Subject subject;
-  Task task;
+  TaskPointer task;
 };
 
 struct Experiment {
   fs::path file;
   std::string name;
   std::uint64_t seed = 1;
-  Protocol protocol;
+  Preset preset;
   std::vector<DatasetEntry> datasets;
   std::vector<MethodEntry> methods;
   std::vector<TaskEntry> tasks;

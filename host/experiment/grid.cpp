@@ -32,16 +32,14 @@ void Grid::multiply(const std::string& name, const std::vector<std::string>& val
 }
 
 bool Grid::has(const std::string& name) const {
-  return std::ranges::any_of(points, [&](const Assignments& point) {
-    return std::ranges::count(point, name, &Assignments::value_type::first) > 0;
-  });
+  return std::ranges::any_of(
+      points, [&](const Assignments& point) { return value_of(point, name).has_value(); });
 }
 
 std::vector<std::string> read_values(const Yaml::Entry& entry, const CheckValue& check) {
   std::vector<std::string> values;
   for (const Yaml* item : entry.value.items()) {
-    std::string value = item->read([&](const std::string& text) { return check(entry.key, text); });
-    if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+    add_once(values, item->read([&](const std::string& text) { return check(entry.key, text); }));
   }
   return values;
 }

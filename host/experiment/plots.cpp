@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "experiment/experiment.hpp"
-#include "io/yaml.hpp"
-#include "tasks/metrics.hpp"
+#include "store/plot.hpp"
 
 namespace nebench::host {
 namespace {
@@ -12,17 +10,8 @@ namespace {
 using Text = const std::string&;
 using Texts = std::vector<std::string>;
 
-/// Each may cost a fit, if its embedding is no longer kept.
+/// Each panel may cost a fit, if its embedding is no longer kept.
 constexpr std::size_t most_scatter_panels = 12;
-constexpr const char* costs[] = {"fit_seconds", "peak_mb"};
-
-bool names(const Assignments& assignments, std::string_view variable) {
-  return std::ranges::count(assignments, variable, &Assignments::value_type::first) > 0;
-}
-
-void add_once(Texts& texts, Text text) {
-  if (std::ranges::count(texts, text) == 0) texts.push_back(text);
-}
 
 std::string to_file_name(Text text) {
   const auto plain = [](unsigned char letter) {
@@ -37,12 +26,12 @@ class PlotReader {
  public:
   explicit PlotReader(const Experiment& experiment) {
     for (const TaskEntry& task : experiment.tasks) {
-      for (Text evaluator : task.task.evaluators) {
+      for (Text evaluator : names_of(task.task->evaluators)) {
         for (const MethodEntry& method : experiment.methods) {
           for (const std::size_t dataset : method.datasets) {
             rows_.push_back(
                 {{task.subject, evaluator, experiment.datasets[dataset].subject, method.subject},
-                 &task.task});
+                 task.task.get()});
           }
         }
       }
@@ -63,7 +52,7 @@ class PlotReader {
                        "relative_to", "difference_from", "log", "x_label", "y_label"});
     }
     for (const char* key : {"name", "x", "y"}) {
-      if (!names(stored, key) && (!plot.scatter || key == std::string_view("name")))
+      if (!value_of(stored, key) && (!plot.scatter || key == std::string_view("name")))
         refuse("{}: `{}` is missing", node.place(), key);
     }
     std::vector<Row> rows = rows_;
@@ -143,13 +132,11 @@ class PlotReader {
   }
 
   static Texts metrics_in(const Row& row) {
-    Texts metrics = metrics_of(row.task->kind);
-    // A user's own split may have queries too.
-    if (row.task->split.negatives.kind == Negatives::hard || !row.task->split_folder.empty()) {
-      metrics.emplace_back("mrr");
-      for (const int rank : hit_ranks) metrics.push_back(fmt::format("hits_at_{}", rank));
+    Texts metrics;
+    for (const Metric& metric : row.task->type.metrics) {
+      if (!metric.needs_queries || row.task->may_have_queries()) metrics.push_back(metric.name);
     }
-    for (const char* cost : costs) add_once(metrics, cost);
+    for (const auto& [cost, value] : FitRecord().costs()) add_once(metrics, cost);
     return metrics;
   }
 
@@ -224,71 +211,6 @@ class PlotReader {
 };
 
 }  // namespace
-
-Coordinates::Coordinates(const Subject& task, const std::string& evaluator, const Subject& dataset,
-                         const Subject& method) {
-  const auto add = [&](Text owner, const Subject& subject) {
-    values.emplace_back(owner, subject.name);
-    for (const auto& [name, value] : subject.swept)
-      values.emplace_back(fmt::format("{}.{}", owner, name), value);
-  };
-  add("task", task);
-  values.emplace_back("evaluator", evaluator);
-  add("dataset", dataset);
-  add("method", method);
-}
-
-const std::string* Coordinates::find(std::string_view variable) const {
-  const auto found = std::ranges::find(values, variable, &Assignments::value_type::first);
-  return found == values.end() ? nullptr : &found->second;
-}
-
-std::string_view owner_of(std::string_view variable) {
-  return variable.substr(0, variable.find('.'));
-}
-
-bool is_score(std::string_view metric) {
-  return !metric.starts_with(reported_prefix) && std::ranges::count(costs, metric) == 0;
-}
-
-Plot::Plot(const Assignments& stored) {
-  for (const auto& [key, value] : stored) {
-    if (key == "name") name = value;
-    if (key == "caption") caption = value;
-    if (key == "kind") scatter = value == "scatter";
-    if (key == "x") x = value;
-    if (key == "y") add_once(y, value);
-    if (key == "series") series.push_back(value);
-    if (key == "panels") panels.push_back(value);
-    if (key == "log") (value == "x" ? log_x : log_y) = true;
-    if (key == "x_label") x_label = value;
-    if (key == "y_label") y_label = value;
-    if (const std::size_t space = key.find(' '); space != std::string::npos)
-      (key.starts_with("where") ? where : reference).emplace_back(key.substr(space + 1), value);
-    difference |= key.starts_with("difference_from");
-  }
-}
-
-bool Plot::covers(const Coordinates& result) const {
-  return std::ranges::all_of(result.values, [&](const auto& own) {
-    return !names(where, own.first) || std::ranges::count(where, own) > 0;
-  });
-}
-
-bool Plot::is_reference(const Coordinates& candidate, const Coordinates& result) const {
-  for (const auto& [variable, wanted] : reference) {
-    const std::string* value = candidate.find(variable);
-    if (value == nullptr || *value != wanted) return false;
-  }
-  return std::ranges::all_of(result.values, [&](const auto& own) {
-    const std::string* value = candidate.find(own.first);
-    return value == nullptr || *value == own.second || names(reference, own.first);
-  });
-}
-
-bool Plot::places(const Coordinates& result) const {
-  return x_is_size() || owner_of(x) == "method" || result.find(x) != nullptr;
-}
 
 std::vector<Assignments> read_plots(const Yaml& list, const Experiment& experiment) {
   const PlotReader reader(experiment);

@@ -172,14 +172,14 @@ std::vector<Edge> merge_weights(const RawDataset& raw, const std::vector<std::st
     } else if (at != first + 1 || turned == sorted[first].turned ||
                weight != sorted[first].weight) {
       const Listed& earlier = sorted[at - 1];
-      refuse(
-          "{}the edge from {} to {} has the weights {} and {}; say how to merge repeats with "
-          "`duplicates: sum` or `duplicates: max`{}",
-          raw.lines.empty()
-              ? ""
-              : fmt::format("lines {} and {}: ", raw.lines[earlier.index], raw.lines[index]),
-          quote(names[raw.edges[index].source]), quote(names[raw.edges[index].target]),
-          earlier.weight, weight, directed ? "" : ", or set `directed`");
+      suggest(split_list(directed ? "duplicates" : "directed, duplicates"),
+              "{}the edge from {} to {} has the weights {} and {}; say how to merge repeats with "
+              "`duplicates: sum` or `duplicates: max`{}",
+              raw.lines.empty()
+                  ? ""
+                  : fmt::format("lines {} and {}: ", raw.lines[earlier.index], raw.lines[index]),
+              quote(names[raw.edges[index].source]), quote(names[raw.edges[index].target]),
+              earlier.weight, weight, directed ? "" : ", or set `directed`");
     }
   }
   return merged;
@@ -269,6 +269,12 @@ void RawDataset::adopt_features(const NameIndex& row_names, Features rows) {
 void reserve_edges(RawDataset& raw, std::uint64_t count) {
   require_memory(count * 3 * sizeof(Edge), counted(count, "edge"));
   raw.edges.reserve(count);
+}
+
+std::vector<std::string> Dataset::names_at(std::span<const Node> nodes) const {
+  std::vector<std::string> picked(nodes.size());
+  std::ranges::transform(nodes, picked.begin(), [&](Node node) { return names[node]; });
+  return picked;
 }
 
 std::string Dataset::summary() const {

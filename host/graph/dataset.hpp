@@ -24,6 +24,7 @@ struct Dataset {
 
   /// One line: the counts and the notes.
   std::string summary() const;
+  std::vector<std::string> names_at(std::span<const Node> nodes) const;
 };
 
 /// A dataset as a file or a generator gives it, with nodes numbered as in `nodes`.

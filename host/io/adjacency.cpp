@@ -60,7 +60,8 @@ RawDataset read_adjacency_matrix(const Table& table, const Row& header, bool use
   table.for_each_row([&](const Row& row) {
     const Node source = raw.nodes.find(row[0]);
     if (source == no_node || has_row[source])
-      refuse(
+      suggest(
+          {"columns"},
           "this looks like an adjacency matrix, but the row {} has no column of its own; if it is "
           "an edge list, set `columns`",
           quote(row[0]));

@@ -78,7 +78,7 @@ DatasetSource find_dataset(const std::string& reference, const fs::path& base) {
             .description = "Friendships in a karate club that split in two",
             .credit = "Zachary 1977",
             .family = reference,
-            .built_in = karate_club};
+            .is_karate_club = true};
   }
   const std::vector<std::string> names = catalogue_names();
   if (std::ranges::count(names, reference) > 0) {

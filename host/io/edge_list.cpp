@@ -88,10 +88,10 @@ Layout titled_layout(const Table& table, const Row& header) {
     layout.source = others[0];
     layout.target = others[1];
   } else {
-    refuse(
-        "line {}: the header does not say which columns are the source and the target; set "
-        "`columns`",
-        header.line);
+    suggest({"columns"},
+            "line {}: the header does not say which columns are the source and the target; set "
+            "`columns`",
+            header.line);
   }
   std::erase_if(others, [&](std::size_t column) {
     return column == layout.source || column == layout.target;
@@ -116,7 +116,8 @@ std::string konect_kind(const Table& table) {
 Layout untitled_layout(const Table& table) {
   const std::string konect = konect_kind(table);
   if (konect == "bip") {
-    refuse(
+    suggest(
+        {"columns"},
         "the two sides of this bipartite graph are numbered alike; give them different names, or "
         "set `columns` to read it as it is");
   }
@@ -174,10 +175,10 @@ void refuse_doubtful_header(const Table& table, const RawDataset& raw) {
     return;
   const auto recurs = [](const Edge& edge) { return std::min(edge.source, edge.target) < 2; };
   if (std::any_of(raw.edges.begin() + 1, raw.edges.end(), recurs)) return;
-  refuse(
-      "line {}: {} and {} never occur again, so this may be a header or an edge; set `header: "
-      "true` or `header: false`",
-      table.sample().front().line, quote(names[0]), quote(names[1]));
+  suggest({"header"},
+          "line {}: {} and {} never occur again, so this may be a header or an edge; set `header: "
+          "true` or `header: false`",
+          table.sample().front().line, quote(names[0]), quote(names[1]));
 }
 
 /// A "header" that names a node is likelier an edge with a bad weight.
@@ -185,7 +186,8 @@ void refuse_header_of_nodes(const Row& header, const Layout& layout, const RawDa
   if (header[0].empty() || has_edge_titles(header)) return;
   for (const std::string_view title : {header[layout.source], header[layout.target]}) {
     if (raw.nodes.find(title) == no_node) continue;
-    refuse(
+    suggest(
+        {"header"},
         "line {}: this looks like a header, but {} is also a node; mend the line, or set `header: "
         "true`",
         header.line, quote(title));
@@ -200,10 +202,10 @@ void read_edges(const Table& table, const Layout& layout, bool times_required, R
   std::vector<bool> directed;
   table.for_each_row([&](const Row& row) {
     if (row.size() > layout.width) {
-      refuse(
-          "there are {} fields where {} were expected; say what each is with `columns`, as in "
-          "`columns: [source, target, weight, time, ignore]`, or set `format: adjacency-list`",
-          row.size(), layout.width);
+      suggest({"format", "columns"},
+              "there are {} fields where {} were expected; say what each is with `columns`, as in "
+              "`columns: [source, target, weight, time, ignore]`, or set `format: adjacency-list`",
+              row.size(), layout.width);
     }
     const auto [source, target] = ends_in(row, layout);
     if (source.empty() || target.empty() || is_dictionary(target))

@@ -35,7 +35,8 @@ float checked_weight(double weight) {
   const auto narrowed = static_cast<float>(weight);
   if (!std::isfinite(narrowed)) refuse("the weight {} is not finite in single precision", weight);
   if (weight < 0)
-    refuse("the weight {:g} is negative; to ignore weights, set `weighted: false`", weight);
+    suggest({"weighted"}, "the weight {:g} is negative; to ignore weights, set `weighted: false`",
+            weight);
   return narrowed;
 }
 

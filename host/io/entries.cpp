@@ -72,7 +72,7 @@ RawDataset with_checked_weights(RawDataset raw, bool use_weights) {
     try {
       edge.weight = use_weights ? checked_weight(edge.weight) : 1;
     } catch (const InputError& error) {
-      refuse("entry ({}, {}): {}", edge.source, edge.target, error.what());
+      throw error.at(fmt::format("entry ({}, {})", edge.source, edge.target));
     }
   }
   return raw;

@@ -60,7 +60,7 @@ class Parser {
         graph = read_list(1, [&](std::string_view kind) { add_record(kind); });
       });
     } catch (const InputError& error) {
-      refuse("line {}: {}", line_at(text_, at_), error.what());
+      throw error.at(fmt::format("line {}", line_at(text_, at_)));
     }
     const std::string directed = take_attribute(graph, "directed").value_or("0");
     return std::move(records_).finish(to_choice(directed, "value of `directed`", {"0", "1"}) ==

@@ -89,7 +89,8 @@ std::string format_by_name(const fs::path& path) {
   for (const char* other : {".net", ".lgl", ".dot", ".gv", ".gdf", ".gephi", ".cx", ".cx2", ".cys",
                             ".xgmml", ".xlsx", ".parquet", ".pkl", ".pickle", ".gpickle", ".npy"}) {
     if (extension == other)
-      refuse(
+      suggest(
+          {"format"},
           "{} files cannot be read as a graph; save it as GraphML or an edge list, or set `format`",
           extension);
   }

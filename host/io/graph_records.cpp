@@ -22,7 +22,8 @@ float weight_in(const std::string& value) {
   if (trim(value).empty()) refuse("the weight is missing");
   const auto weight = parse_number(trim(value));
   if (!weight)
-    refuse("the weight {} is not a number; to ignore weights, set `weighted: false`", quote(value));
+    suggest({"weighted"}, "the weight {} is not a number; to ignore weights, set `weighted: false`",
+            quote(value));
   return checked_weight(*weight);
 }
 
@@ -130,7 +131,8 @@ void GraphRecords::name_nodes() {
       return;
     }
     if (stated)
-      refuse("not every node has a {} of its own; set another `name_attribute`", quote(attribute));
+      suggest({"name_attribute"},
+              "not every node has a {} of its own; set another `name_attribute`", quote(attribute));
   }
 }
 

@@ -76,7 +76,7 @@ void walk_json(std::string_view text, const JsonVisitor& visitor) {
   try {
     if (nlohmann::json::sax_parse(text, &walker)) return;
   } catch (const InputError& error) {
-    refuse("{}{}", walker.place(), error.what());
+    throw InputError(walker.place() + error.what(), error.cause);
   }
   const auto& [offset, token] = walker.fault;
   refuse("line {}: this is not valid JSON, at {}", line_at(text, offset - 1), quote(token));

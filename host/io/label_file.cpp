@@ -53,7 +53,8 @@ Layout titled_layout(const Table& table, const Row& header, const std::string& w
   } else if (header.size() == start + 2) {
     layout.first_label = layout.node == start ? start + 1 : start;
   } else {
-    refuse("line {}: which of {} holds the labels? Set `label_column`", header.line, join(titles));
+    suggest({"label_column"}, "line {}: which of {} holds the labels? Set `label_column`",
+            header.line, join(titles));
   }
   if (layout.first_label == layout.node) layout.node = layout.node == start ? start + 1 : start;
   if (layout.first_label + 1 < header.size()) layout.end = layout.first_label + 1;

@@ -75,11 +75,11 @@ Dataset load_dataset(DatasetSource source, const LoadOptions& options) {
     if (file.optional && lies_in(source.labels, file)) optional_labels = &file;
   }
   const auto generate = [&] {
-    return source.generator->generate(source.generator_values, options.seed);
+    return find_generator(source.generator).generate(source.generator_values, options.seed);
   };
-  RawDataset raw = source.generator != nullptr ? at_place(source.name, generate)
-                   : source.built_in != nullptr
-                       ? source.built_in()
+  RawDataset raw = !source.generator.empty() ? at_place(source.name, generate)
+                   : source.is_karate_club
+                       ? karate_club()
                        : at_place(source.edges, [&] { return read_graph(source); });
   if (optional_labels != nullptr && !fs::exists(optional_labels->path)) {
     raw.notes.emplace_back("labels not fetched");

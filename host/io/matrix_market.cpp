@@ -30,9 +30,9 @@ bool has_matrix_market_banner(std::string_view text) {
 
 RawDataset read_matrix_market(Bytes text, bool use_weights) {
   if (!has_matrix_market_banner(plain_text(text.view)))
-    refuse(
-        "it does not start with %%MatrixMarket; if it is a plain edge list, set `format: "
-        "edge-list`");
+    suggest({"format"},
+            "it does not start with %%MatrixMarket; if it is a plain edge list, set `format: "
+            "edge-list`");
   const std::string banner = banner_of(text.view);
   const auto says = [&](const char* word) { return banner.find(word) != std::string::npos; };
   if (says("complex") || says("skew") || says("hermitian"))

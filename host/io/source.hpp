@@ -33,8 +33,8 @@ struct DatasetSource {
 
   // One of these three.
   fs::path edges;
-  const Generator* generator = nullptr;
-  RawDataset (*built_in)() = nullptr;
+  std::string generator;
+  bool is_karate_club = false;  ///< The one graph that is built in.
 
   fs::path labels;
   fs::path features;

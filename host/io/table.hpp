@@ -51,7 +51,7 @@ class Table {
       try {
         visit(std::as_const(row));
       } catch (const InputError& error) {
-        refuse("line {}: {}", row.line, error.what());
+        throw error.at(fmt::format("line {}", row.line));
       }
     }
   }

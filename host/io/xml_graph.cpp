@@ -84,7 +84,7 @@ class Reader {
       require_depth(depth);
       directed = visit(element, depth, directed);
     } catch (const InputError& error) {
-      refuse("line {}: {}", line_at(text_, element.offset_debug()), error.what());
+      throw error.at(fmt::format("line {}", line_at(text_, element.offset_debug())));
     }
     for (const pugi::xml_node child : element.children()) {
       if (child.type() == pugi::node_element) descend(child, depth + 1, directed);

@@ -8,6 +8,7 @@
 
 #include "judge/drill_downs.hpp"
 #include "judge/leaderboard.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -16,14 +17,14 @@ constexpr std::size_t longest_file_name = 80;
 /// Times below the clock's grain would sink a geometric mean.
 constexpr double shortest_seconds = 1e-6;
 
-/// The task's own metrics, and then any others that every finished result has.
-std::vector<std::string> shared_metrics(const Subject& task, std::span<const Result> results) {
-  const auto first = std::ranges::find_if(results, &Result::ok);
-  if (first == results.end()) return metrics_of(task);
-  std::vector<std::string> metrics = names_of(first->selection.metrics);
-  std::erase_if(metrics, [&](const std::string& metric) {
+/// The metrics of the task that every finished result has.
+std::vector<Metric> shared_metrics(const Subject& task, std::span<const Result> results) {
+  const bool any_finished = std::ranges::any_of(results, &Result::ok);
+  std::vector<Metric> metrics = find_task_type(task.family).metrics;
+  std::erase_if(metrics, [&](const Metric& metric) {
+    if (!any_finished) return metric.needs_queries;
     return std::ranges::any_of(results, [&](const Result& result) {
-      return result.ok() && result.selection.find(metric) == nullptr;
+      return result.ok() && result.selection.find(metric.name) == nullptr;
     });
   });
   return metrics;
@@ -77,7 +78,7 @@ std::optional<Controls> controls_of(const Study& study, const Board& board) {
     const std::string& method = study.methods[row.method].family;
     return method == "random" || method == "degree";
   };
-  Controls controls{.floor = board.leaderboard().metric == "auroc" ? 0.5 : 0};
+  Controls controls{.floor = board.leaderboard().metric.chance};
   controls.strongest.resize(board.datasets.size());
   std::vector<std::optional<double>> reached(board.datasets.size());
   for (const Standing& row : board.leaderboard().rows) {
@@ -116,7 +117,7 @@ Board make_board(const Analysis& analysis, std::span<const Result> results) {
       board.datasets.push_back(result.dataset);
     }
   }
-  for (const std::string& metric : shared_metrics(task, results))
+  for (const Metric& metric : shared_metrics(task, results))
     board.leaderboards.push_back(make_leaderboard(analysis.study, board, metric));
 
   const auto sibling = std::ranges::find(analysis.boards, board.task, &Board::task);
@@ -135,8 +136,10 @@ Board make_board(const Analysis& analysis, std::span<const Result> results) {
 
 }  // namespace
 
-std::span<const Leaderboard> Board::by_ranking_metrics() const {
-  return {std::ranges::find(leaderboards, "mrr", &Leaderboard::metric), leaderboards.end()};
+std::vector<Leaderboard> Board::by_ranking_metrics() const {
+  std::vector<Leaderboard> ranked = leaderboards;
+  std::erase_if(ranked, [](const Leaderboard& each) { return !each.metric.needs_queries; });
+  return ranked;
 }
 
 Analysis::Analysis(const Study& of_study, const Records& its_records)

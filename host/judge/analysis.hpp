@@ -38,7 +38,7 @@ struct MeanRanks {
 };
 
 struct Leaderboard {
-  std::string metric;
+  Metric metric;
   std::vector<Standing> rows;        ///< The best first.
   std::vector<Contrast> contrasts;   ///< Against the baseline, in the order of `rows`.
   std::optional<MeanRanks> ranking;  ///< Needs three methods and five unrelated datasets.
@@ -109,8 +109,8 @@ struct Board {
 
   /// By the metric that chooses candidates.
   const Leaderboard& leaderboard() const { return leaderboards.front(); }
-  /// Those that hard negatives add: by MRR, and then by each Hits@K.
-  std::span<const Leaderboard> by_ranking_metrics() const;
+  /// Those by the metrics that need queries, such as MRR.
+  std::vector<Leaderboard> by_ranking_metrics() const;
 };
 
 struct Analysis {

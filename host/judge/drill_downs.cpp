@@ -8,7 +8,7 @@
 namespace nebench::host {
 namespace {
 
-using Metric = Selection::Metric;
+using MetricScores = Selection::Metric;
 using Text = const std::string&;
 
 struct Axis {
@@ -17,10 +17,10 @@ struct Axis {
   std::string reference;
   std::vector<std::string> sides;
   /// What a result scores when it is held to one side, or to the reference; null if it cannot be.
-  std::function<const Metric*(const Result&, Text side)> select;
+  std::function<const MetricScores*(const Result&, Text side)> select;
 };
 
-const Metric* held_to(const Result& result, Restriction axis, Text value) {
+const MetricScores* held_to(const Result& result, Restriction axis, Text value) {
   for (const Result::Side& side : result.sides) {
     if (side.axis == axis && side.value == value) return &side.metric;
   }
@@ -106,12 +106,12 @@ Axis width_axis(const Study& study, const Board& board) {
   for (const auto& [width, count] : uses) axis.sides.push_back(std::to_string(width));
   std::erase(axis.sides, reference);
 
-  axis.select = [&board, rows, reference](const Result& result, Text side) -> const Metric* {
+  axis.select = [&board, rows, reference](const Result& result, Text side) -> const MetricScores* {
     if (side != reference) return held_to(result, Restriction::width, side);
     for (const std::size_t method : rows[result.method]) {
       const Result* source = finished(board, result.dataset, method);
       if (source == nullptr) continue;
-      if (const Metric* metric = held_to(*source, Restriction::width, side)) return metric;
+      if (const MetricScores* metric = held_to(*source, Restriction::width, side)) return metric;
     }
     return nullptr;
   };
@@ -126,10 +126,10 @@ std::vector<Contrast> contrasts_along(const Study& study, const Board& board, co
     for (Text side : axis.sides) own.push_back({row.method, row.method, side});
     for (const Entry& entry : row.entries) {
       if (!entry.score || own.empty()) continue;
-      const Metric* reference = axis.select(*entry.result, axis.reference);
+      const MetricScores* reference = axis.select(*entry.result, axis.reference);
       if (reference == nullptr) continue;
       for (Contrast& contrast : own) {
-        if (const Metric* side = axis.select(*entry.result, contrast.side))
+        if (const MetricScores* side = axis.select(*entry.result, contrast.side))
           contrast.on_each.push_back(compare(study, *entry.result, *side, *reference));
       }
     }
@@ -137,7 +137,7 @@ std::vector<Contrast> contrasts_along(const Study& study, const Board& board, co
       if (!contrast.on_each.empty()) contrasts.push_back(std::move(contrast));
     }
   }
-  judge(study, contrasts);
+  judge(study, contrasts, board.leaderboard().metric);
   return contrasts;
 }
 

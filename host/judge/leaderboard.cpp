@@ -16,8 +16,8 @@ std::vector<double> finished_scores(const Standing& row) {
   return scores;
 }
 
-/// Those with a mean by that, and then the others by how much they finished.
-std::vector<Standing> make_rows(const Board& board, const std::string& metric) {
+/// The rows that have a mean come first, in its order. The others follow by how much they finished.
+std::vector<Standing> make_rows(const Board& board, const Metric& metric) {
   std::map<std::size_t, Standing> by_method;
   std::vector<bool> has_score(board.datasets.size());
   for (const Result& result : board.results) {
@@ -29,7 +29,7 @@ std::vector<Standing> make_rows(const Board& board, const std::string& metric) {
         std::ranges::lower_bound(board.datasets, result.dataset) - board.datasets.begin();
     row.entries[column].result = &result;
     if (!result.ok()) continue;
-    const auto& [name, scores, best_on_test, by_other_fits] = *result.selection.find(metric);
+    const auto& [name, scores, best_on_test, by_other_fits] = *result.selection.find(metric.name);
     row.entries[column] = {&result, mean(scores), standard_error(scores),
                            mean(best_on_test) - mean(scores)};
     has_score[column] = true;
@@ -42,8 +42,9 @@ std::vector<Standing> make_rows(const Board& board, const std::string& metric) {
     if (full > 0 && scores.size() == full) row.mean = mean(scores);
     rows.push_back(std::move(row));
   }
-  std::ranges::stable_sort(rows, std::greater(), [](const Standing& row) {
-    return std::pair(row.mean, finished_scores(row).size());
+  std::ranges::stable_sort(rows, std::greater(), [&](const Standing& row) {
+    return std::tuple(row.mean.has_value(), metric.merit(row.mean.value_or(0)),
+                      finished_scores(row).size());
   });
   return rows;
 }
@@ -59,18 +60,18 @@ std::vector<Contrast> against_baseline(const Study& study, const Leaderboard& le
       const Entry& theirs = baseline->entries[column];
       if (!ours.score || !theirs.score) continue;
       contrast.on_each.push_back(compare(study, *ours.result,
-                                         *ours.result->selection.find(leaderboard.metric),
-                                         *theirs.result->selection.find(leaderboard.metric)));
+                                         *ours.result->selection.find(leaderboard.metric.name),
+                                         *theirs.result->selection.find(leaderboard.metric.name)));
     }
     if (!contrast.on_each.empty()) contrasts.push_back(std::move(contrast));
   }
-  judge(study, contrasts);
+  judge(study, contrasts, leaderboard.metric);
   return contrasts;
 }
 
 /// Ranks `rows` on the datasets where all of them finished, if those are enough.
 std::optional<MeanRanks> rank(const Study& study, const Board& board,
-                              std::span<const Standing> rows, const std::string& metric) {
+                              std::span<const Standing> rows, const Metric& metric) {
   MeanRanks ranking;
   std::vector<std::vector<double>> scores(rows.size());
   for (std::size_t column = 0; column < board.datasets.size(); ++column) {
@@ -79,7 +80,8 @@ std::optional<MeanRanks> rank(const Study& study, const Board& board,
     ranking.datasets.push_back(board.datasets[column]);
     for (std::size_t index = 0; const Standing& row : rows) {
       const Selection& selection = row.entries[column].result->selection;
-      scores[index++].push_back(mean(judged_scores(study, *selection.find(metric))));
+      scores[index++].push_back(
+          metric.merit(mean(judged_scores(study, *selection.find(metric.name)))));
     }
   }
   for (auto& row : scores) row = mean_by_family(study, ranking.datasets, row);
@@ -98,7 +100,7 @@ std::optional<MeanRanks> rank(const Study& study, const Board& board,
 
 }  // namespace
 
-Leaderboard make_leaderboard(const Study& study, const Board& board, const std::string& metric) {
+Leaderboard make_leaderboard(const Study& study, const Board& board, const Metric& metric) {
   Leaderboard leaderboard{metric, make_rows(board, metric)};
   leaderboard.contrasts = against_baseline(study, leaderboard);
   // The methods that finished least are left out, until the others share enough datasets.

@@ -5,6 +5,6 @@
 namespace nebench::host {
 
 /// Needs only the board's results and datasets.
-Leaderboard make_leaderboard(const Study& study, const Board& board, const std::string& metric);
+Leaderboard make_leaderboard(const Study& study, const Board& board, const Metric& metric);
 
 }  // namespace nebench::host

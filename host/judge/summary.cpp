@@ -7,7 +7,7 @@
 #include <nebench/kit/parallel.hpp>
 
 #include "base/system.hpp"
-#include "tasks/task.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -235,10 +235,31 @@ std::vector<std::vector<std::string>> tuned_values(const Result& result) {
   return values;
 }
 
-std::vector<std::string> metrics_of(const Subject& task) {
-  return metrics_of(to_task_kind(task.family));
+const Cell& chosen_cell(const Study& study, const Result& result, int repeat) {
+  const auto found = std::ranges::find_if(study.cells, [&](const Cell& cell) {
+    return cell.task == result.task && cell.dataset == result.dataset &&
+           cell.method == result.method && cell.repeat == repeat &&
+           cell.evaluator == result.evaluator && cell.setting == result.setting;
+  });
+  if (found == study.cells.end()) {
+    refuse("there is no repeat {}; the task has {}", repeat + 1,
+           result.selection.metrics.front().score.size());
+  }
+  return *found;
 }
 
-bool is_scored(const Subject& task) { return to_task_kind(task.family) != TaskKind::fit; }
+Coordinates coordinates_of(const Study& study, const Result& result) {
+  return {study.tasks[result.task], result.evaluator, study.datasets[result.dataset],
+          study.methods[result.method]};
+}
+
+std::string scatter_key(const Study& study, const Records& records, const Result& result) {
+  const Candidate& candidate = result.selection.usual.candidate;
+  const std::string& embedding =
+      records.evaluations.at(chosen_cell(study, result, 0).evaluation).embedding;
+  return Digest::of(embedding, candidate.scaling, candidate.vectors,
+                    study.datasets[result.dataset].label())
+      .hex();
+}
 
 }  // namespace nebench::host

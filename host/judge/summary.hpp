@@ -2,7 +2,8 @@
 #pragma once
 
 #include "judge/selection.hpp"
-#include "store/study.hpp"
+#include "store/plot.hpp"
+#include "store/records.hpp"
 
 namespace nebench::host {
 
@@ -66,8 +67,11 @@ std::vector<std::vector<std::string>> tuned_values(const Result& result);
 /// The "name=value" words of a setting's label.
 std::vector<std::string> words_of(std::string_view setting);
 
-std::vector<std::string> metrics_of(const Subject& task);
-/// Whether the task has test data, and so verdicts. `fit` only measures.
-bool is_scored(const Subject& task);
+/// The evaluation, in this repeat, of the setting that was chosen most often. `result` must be ok.
+/// Throws InputError if there is no such repeat.
+const Cell& chosen_cell(const Study& study, const Result& result, int repeat);
+Coordinates coordinates_of(const Study& study, const Result& result);
+/// Names the scatter of the result's chosen embedding in the first repeat. `result` must be ok.
+std::string scatter_key(const Study& study, const Records& records, const Result& result);
 
 }  // namespace nebench::host

@@ -5,7 +5,7 @@
 namespace nebench::host {
 namespace {
 
-Verdict verdict_of(const Comparison& comparison, bool corrected) {
+Verdict verdict_of(const Comparison& comparison, bool corrected, const Metric& metric) {
   if (!comparison.test) return Verdict::undecided;
   // The t-test alone errs on skewed differences.
   const bool ranks_agree =
@@ -13,7 +13,7 @@ Verdict verdict_of(const Comparison& comparison, bool corrected) {
   if (corrected
           ? comparison.p_holm < significance && ranks_agree && comparison.holds_with_other_fits()
           : comparison.test->p < significance) {
-    return comparison.mean_difference > 0 ? Verdict::better : Verdict::worse;
+    return metric.merit(comparison.mean_difference) > 0 ? Verdict::better : Verdict::worse;
   }
   const auto& interval = comparison.test->interval_90;
   const bool close =
@@ -33,7 +33,7 @@ void correct_together(const std::vector<std::optional<double>*>& p_values) {
   }
 }
 
-void judge_together(const std::vector<Comparison*>& family, bool corrected) {
+void judge_together(const std::vector<Comparison*>& family, bool corrected, const Metric& metric) {
   std::vector<std::optional<double>*> own;
   std::vector<std::optional<double>*> with_other_fits;
   for (Comparison* comparison : family) {
@@ -42,7 +42,8 @@ void judge_together(const std::vector<Comparison*>& family, bool corrected) {
   }
   correct_together(own);
   correct_together(with_other_fits);
-  for (Comparison* comparison : family) comparison->verdict = verdict_of(*comparison, corrected);
+  for (Comparison* comparison : family)
+    comparison->verdict = verdict_of(*comparison, corrected, metric);
 }
 
 /// Its p-values are yet to be corrected.
@@ -127,7 +128,7 @@ std::vector<double> mean_by_family(const Study& study, std::span<const std::size
   return means;
 }
 
-void judge(const Study& study, std::span<Contrast> family) {
+void judge(const Study& study, std::span<Contrast> family, const Metric& metric) {
   std::vector<Comparison*> on_each;
   std::vector<Comparison*> across;
   for (Contrast& contrast : family) {
@@ -135,8 +136,8 @@ void judge(const Study& study, std::span<Contrast> family) {
     for (Comparison& comparison : contrast.on_each) on_each.push_back(&comparison);
     if (contrast.across) across.push_back(&*contrast.across);
   }
-  judge_together(on_each, study.corrected);
-  judge_together(across, study.corrected);
+  judge_together(on_each, study.corrected, metric);
+  judge_together(across, study.corrected, metric);
 }
 
 }  // namespace nebench::host

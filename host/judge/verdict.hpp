@@ -5,6 +5,7 @@
 
 #include "judge/statistics.hpp"
 #include "judge/summary.hpp"
+#include "tasks/metric.hpp"
 
 namespace nebench::host {
 
@@ -76,6 +77,6 @@ std::vector<double> mean_by_family(const Study& study, std::span<const std::size
 
 /// Given each contrast's `on_each`, tests across datasets, corrects for the number of tests in
 /// `family`, and gives the verdicts.
-void judge(const Study& study, std::span<Contrast> family);
+void judge(const Study& study, std::span<Contrast> family, const Metric& metric);
 
 }  // namespace nebench::host

@@ -84,7 +84,8 @@ void serialize(auto& archive, ParameterInfo& p) {
           p.quick_grid);
 }
 void serialize(auto& archive, MethodInfo& m) {
-  archive(m.name, m.version, m.summary, m.citation, m.library, m.parameters, m.accepts_undeclared);
+  archive(m.name, m.version, m.summary, m.citation, m.library, m.folder, m.parameters,
+          m.accepts_undeclared);
 }
 void serialize(auto& archive, Value& v) { archive(v.name, v.type, v.text); }
 void serialize(auto& archive, GraphKind& k) { archive(k.directed, k.weighted); }

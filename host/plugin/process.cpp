@@ -64,11 +64,13 @@ NoResult WorkerProcess::cause_of_death() {
   if (watcher_.joinable()) watcher_.join();
   if (verdict_) return {verdict_->status, verdict_->what(), log()};
   const int status = keeper_.status();
-  return {Status::crashed,
-          keeper_.was_killed() ? fmt::format("killed by signal {} ({})", WTERMSIG(status),
-                                             strsignal(WTERMSIG(status)))
-                               : "the method " + keeper_.ending(),
-          log()};
+  NoResult death{Status::crashed,
+                 keeper_.was_killed() ? fmt::format("killed by signal {} ({})", WTERMSIG(status),
+                                                    strsignal(WTERMSIG(status)))
+                                      : "the method " + keeper_.ending(),
+                 log()};
+  death.killed = keeper_.was_killed() && WTERMSIG(status) == SIGKILL;
+  return death;
 }
 
 void WorkerProcess::watch(const std::stop_token& stop) {

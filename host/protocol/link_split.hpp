@@ -21,6 +21,9 @@ struct LabelledPairs {
     targets.push_back(target);
     labels.push_back(label ? 1 : 0);
   }
+  void add(std::span<const Edge> pairs, bool label) {
+    for (const Edge& pair : pairs) add(pair.source, pair.target, label);
+  }
 };
 
 /// Nodes are numbered as in `graph` throughout.
@@ -46,21 +49,17 @@ struct HoldOutOptions {
   bool keep_every_node = false;     ///< If not, the training graph is its largest component.
   bool reciprocal_together = true;  ///< Hold out both arcs of a pair, or neither.
   bool classifier_edges = false;    ///< Hold out the edges that the classifier trains on too.
-
-  Digest digest() const;
 };
 
-enum class Negatives { uniform, degree, hard };
+struct NegativeSampler;
 
 struct NegativeOptions {
-  /// If unset, a split from files keeps its own, and any other gets uniform ones.
-  std::optional<Negatives> kind;
+  /// If null, a split from files keeps its own negatives, and any other gets uniform ones.
+  const NegativeSampler* sampler = nullptr;
   /// Directed graphs: reversed training arcs, per test edge. If unset, all arcs of either part.
   std::optional<double> reversed = 0.1;
   std::size_t near_misses = 500;    ///< Hard negatives for each test edge.
   std::size_t ranked_edges = 5000;  ///< With hard negatives, at most so many edges are tested.
-
-  Digest digest() const;
 };
 
 struct LinkSplitOptions {
@@ -75,7 +74,7 @@ LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::
 
 bool has_negatives(const LinkSplit& split);
 
-/// The same edges with other negatives, unless `options` name no kind. `graph` is the whole one.
+/// The same edges with other negatives, unless `options` name no sampler. `graph` is the whole one.
 /// Throws InputError if that leaves none.
 LinkSplit with_negatives(LinkSplit split, const Graph& graph, const NegativeOptions& options,
                          std::uint64_t seed);

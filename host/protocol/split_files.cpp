@@ -166,7 +166,7 @@ void keep_mentioned_nodes(LinkSplit& split) {
 }  // namespace
 
 void write_link_split(const fs::path& folder, const LinkSplit& split, const Dataset& dataset) {
-  std::vector<std::string> names = names_in(split, dataset);
+  std::vector<std::string> names = dataset.names_at(split.nodes);
   for (std::string& name : names) name = escape_field(name);
 
   // The names lie all over memory, so those of a later line are fetched meanwhile.
@@ -233,13 +233,6 @@ void write_node_split(const fs::path& folder, const NodeSplit& split, const Data
       }
     }
   });
-}
-
-std::vector<std::string> names_in(const LinkSplit& split, const Dataset& dataset) {
-  std::vector<std::string> names;
-  names.reserve(split.nodes.size());
-  for (const Node node : split.nodes) names.push_back(dataset.names[node]);
-  return names;
 }
 
 }  // namespace nebench::host

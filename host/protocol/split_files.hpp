@@ -19,7 +19,4 @@ LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset,
 /// nodes.tsv: node, label, part, with a line for each label of a node.
 void write_node_split(const fs::path& folder, const NodeSplit& split, const Dataset& dataset);
 
-/// The names of the nodes of the split's graph.
-std::vector<std::string> names_in(const LinkSplit& split, const Dataset& dataset);
-
 }  // namespace nebench::host

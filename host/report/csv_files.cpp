@@ -9,6 +9,7 @@
 
 #include "io/file.hpp"
 #include "report/csv_writer.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -28,7 +29,8 @@ const Texts score_columns = split_list(
     "fit_seconds, peak_mb, train_size, test_size, dropped_edges, scaling, vectors, pair_feature, "
     "classifier_c, classifier, metric, score, validation, first_half, second_half");
 
-/// A column for each name that is swept. One that would be ambiguous says whose it is.
+/// A column for each name that is swept. If the name alone would be ambiguous, the title starts
+/// with its owner, as in "method.dim".
 class SweptColumns {
  public:
   explicit SweptColumns(const Study& study) : study_(study) {
@@ -89,27 +91,26 @@ void write_summary(std::ostream& out, const Analysis& analysis, const SweptColum
   for (const Result& result : analysis.results) {
     const Subject& task = study.tasks[result.task];
     const Texts metrics = result.ok() ? names_of(result.selection.metrics) : metrics_of(task);
-    for (std::size_t index = 0; const std::string& metric : metrics) {
-      const Texts identity{task.name, study.datasets[result.dataset].name,
+    for (const std::string& metric : metrics) {
+      const Texts subjects{task.name, study.datasets[result.dataset].name,
                            study.methods[result.method].name, result.evaluator, metric};
-      const auto write = [&](const auto&... middle) {
-        csv.row(identity, middle..., result.message, study.protocol, study.protocol_version,
-                task.provenance, swept.values(result.task, result.dataset, result.method));
-      };
-      if (!result.ok()) {
-        write(Texts(3), 0, Texts(2), status_name(result.status), Texts(3), 0,
-              result.failed_settings, Texts(5));
-        continue;
-      }
-      const auto& [name, score, best_on_test, by_other_fits] = result.selection.metrics[index++];
-      const double optimistic = mean(best_on_test);
-      const FitRecord& fit = *result.fit;
-      write(mean(score), standard_error(score),
-            cell_if(is_scored(task), [&] { return optimistic; }), score.size(), result.fit_seconds,
-            fit.peak_megabytes(), status_name(result.status), result.cpu_seconds, fit.node_width,
-            fit.zero_columns, result.settings.size(), result.failed_settings, result.setting,
-            format_candidate(result.selection.usual.candidate), fit.seen.directed,
-            fit.seen.weighted, fit.saw_features);
+      // A result without scores leaves empty each column that describes a score or a fit.
+      const auto if_ok = [&](const auto& value) { return cell_if(result.ok(), value); };
+      const Selection::Metric* scores = result.selection.find(metric);
+      const FitRecord* fit = result.fit;
+      csv.row(subjects, if_ok([&] { return mean(scores->score); }),
+              if_ok([&] { return standard_error(scores->score); }),
+              cell_if(result.ok() && is_scored(task), [&] { return mean(scores->best_on_test); }),
+              result.ok() ? scores->score.size() : 0, if_ok([&] { return result.fit_seconds; }),
+              if_ok([&] { return fit->peak_megabytes(); }), status_name(result.status),
+              if_ok([&] { return result.cpu_seconds; }), if_ok([&] { return fit->node_width; }),
+              if_ok([&] { return fit->zero_columns; }), result.settings.size(),
+              result.failed_settings, result.setting,
+              format_candidate(result.selection.usual.candidate),
+              if_ok([&] { return fit->seen.directed; }), if_ok([&] { return fit->seen.weighted; }),
+              if_ok([&] { return fit->saw_features; }), result.message, study.protocol,
+              study.protocol_version, task.provenance,
+              swept.values(result.task, result.dataset, result.method));
     }
   }
   out << csv.text();
@@ -124,7 +125,7 @@ void write_comparisons(std::ostream& out, const Analysis& analysis, const SweptC
       for (const Contrast& contrast : leaderboard.contrasts) {
         const auto write = [&](const Comparison& row) {
           const auto interval = row.test ? row.test->interval_95 : std::nullopt;
-          csv.row(study.tasks[board.task].name, board.evaluator, leaderboard.metric,
+          csv.row(study.tasks[board.task].name, board.evaluator, leaderboard.metric.name,
                   study.methods[contrast.method].name, study.methods[contrast.baseline].label(),
                   row.dataset ? study.datasets[*row.dataset].name : "", row.datasets,
                   row.mean_difference, cell_if(interval.has_value(), [&] { return interval->low; }),
@@ -149,7 +150,11 @@ void add_scores(CsvWriter& csv, const Study& study, const Cell& cell, const Outc
       study.methods[cell.method].name, cell.evaluator, cell.setting, cell.repeat + 1,
       cell.shuffle + 1, cell_if(cell.trial > 0, [&] { return cell.trial; }),
       status_name(outcome.status), outcome.message);
-  if (outcome.status != Status::ok) return csv.row(trial, Texts(15), swept_values);
+  if (outcome.status != Status::ok) {
+    // The columns from fit_seconds on describe a fit or a score, and stay empty.
+    const Texts empty(score_columns.end() - std::ranges::find(score_columns, "fit_seconds"));
+    return csv.row(trial, empty, swept_values);
+  }
   const EvaluationRecord& evaluation = *outcome.evaluation;
   const auto lead =
       CsvWriter::format(trial, outcome.fit->seconds, outcome.fit->peak_megabytes(),

@@ -145,7 +145,7 @@ class PageMaker {
 
   Html conclusions(const Board& board, const Leaderboard& leaderboard, const Html& more) const {
     const std::string& changes = study_.tasks[board.task].provenance;
-    Html all = element("h3", {board.title, ", ", leaderboard.metric,
+    Html all = element("h3", {board.title, ", ", leaderboard.metric.name,
                               changes.empty() ? Html() : element("small", {" ", changes})});
     for (const auto& [subject, predicate, found] : summarise_verdicts(study_, board, leaderboard)) {
       all += element(fmt::format("p class=\"judgement {}\"", name_of(found)),
@@ -193,7 +193,7 @@ class PageMaker {
     for (const Leaderboard& other : std::span(board.leaderboards).subspan(1)) {
       Html both = table(leaderboard_table(study_, board, other));
       both += table(tests_table(study_, board, other));
-      if (!both.empty()) all += folded("By " + other.metric, both);
+      if (!both.empty()) all += folded("By " + other.metric.name, both);
     }
     return all;
   }

@@ -5,43 +5,26 @@
 #include <fmt/core.h>
 
 #include "report/sentences.hpp"
-#include "report/task_text.hpp"
 #include "report/wording.hpp"
+#include "tasks/presets.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
 
 using Texts = std::vector<std::string>;
 
-/// Each as the text cites it, and in full.
-constexpr std::pair<std::string_view, std::string_view> sources[] = {
-    {"Aiyappa et al. 2024",
-     "Aiyappa, Wang, Kim, Seckin, Yoon, Ahn and Kojaku (2024). Implicit degree bias in the link "
-     "prediction task. arXiv:2405.14985."},
-    {"Demšar 2006",
-     "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. Journal of "
-     "Machine Learning Research 7."},
-    {"Gurukar et al. (2022)",
-     "Gurukar et al. (2022). Benchmarking and analyzing unsupervised network representation "
-     "learning and the illusion of progress. Transactions on Machine Learning Research."},
-    {"Holm 1979",
-     "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
-     "of Statistics 6."},
-    {"Lerique et al. (2020)",
-     "Lerique, Abitbol and Karsai (2020). Joint embedding of structure and features via graph "
-     "convolutional networks. Applied Network Science 5."},
-    {"Li et al. 2023",
-     "Li, Shomer, Mao, Zeng, Ma, Shah, Tang and Yin (2023). Evaluating graph neural networks for "
-     "link prediction: current pitfalls and new benchmarking. NeurIPS."},
-    {"Ma and Belkin 2017",
-     "Ma and Belkin (2017). Diving into the shallows: a computational perspective on large-scale "
-     "shallow learning. NeurIPS."},
-    {"Nadeau and Bengio 2003",
-     "Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52."}};
+constexpr Source demsar{"Demšar 2006",
+                        "Demšar (2006). Statistical comparisons of classifiers over multiple data "
+                        "sets. Journal of Machine Learning Research 7."};
+constexpr Source holm_1979{"Holm 1979",
+                           "Holm (1979). A simple sequentially rejective multiple test procedure. "
+                           "Scandinavian Journal of Statistics 6."};
+constexpr Source nadeau_and_bengio{
+    "Nadeau and Bengio 2003",
+    "Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52."};
 
-std::string introduction(const Study& study) {
-  const std::string_view source =
-      study.protocol == "lerique" ? "Lerique et al. (2020)" : "Gurukar et al. (2022)";
+std::string introduction(const Study& study, Citations& cite) {
   const bool generated = std::ranges::any_of(
       study.datasets, [](const Subject& dataset) { return !dataset.detail("generator").empty(); });
   return fmt::format(
@@ -49,7 +32,8 @@ std::string introduction(const Study& study) {
       "builds on that of {}. Self-loops were removed and repeated edges merged. All methods had "
       "the same splits, and saw no label or held-out edge.{}",
       counted(study.methods.size(), "method"), counted(study.datasets.size(), "dataset"),
-      study.program_version, study.protocol, study.protocol_version, study.seed, source,
+      study.program_version, study.protocol, study.protocol_version, study.seed,
+      cite(find_preset(study.protocol).builds_on),
       generated ? " Synthetic graphs were drawn anew for each repeat." : "");
 }
 
@@ -63,15 +47,24 @@ bool are_variants(const Subject& first, const Subject& second) {
              });
 }
 
-/// The first task of a kind in full, and of later ones what differs from that.
-Texts describe_tasks(const Study& study, const Records& records) {
+/// Describes the first task of each type in full. Of a later one it says only what differs.
+Texts describe_tasks(const Study& study, const Records& records, Citations& cite) {
+  Account account{.study = study, .cite = cite};
+  for (const Subject& dataset : study.datasets) {
+    if (const DatasetProperties* properties = records.properties_of(dataset)) {
+      account.any_directed |= properties->kind.directed;
+      account.most_edges = std::max(account.most_edges, properties->edges);
+    }
+  }
   std::map<std::string, Texts> first_of_kind;
   Texts paragraphs;
   for (auto task = study.tasks.begin(); task != study.tasks.end();) {
     const std::span variants(
         task, std::find_if_not(task, study.tasks.end(),
                                [&](const Subject& other) { return are_variants(*task, other); }));
-    Texts sentences = describe_task(study, records, variants);
+    account.variants.resize(variants.size());
+    std::ranges::transform(variants, account.variants.begin(), stored_task);
+    Texts sentences = account.variants.front()->describe(account);
     if (const auto [first, is_new] = first_of_kind.try_emplace(task->family, sentences); !is_new) {
       // What the first one said and this one does not cannot be put as a difference.
       const bool drops = !std::ranges::equal(
@@ -80,7 +73,7 @@ Texts describe_tasks(const Study& study, const Records& records) {
           });
       if (!drops)
         std::erase_if(sentences, [&](const std::string& sentence) {
-          return std::ranges::count(first->second, sentence) > 0;
+          return contains(first->second, sentence);
         });
       sentences.insert(
           sentences.begin(),
@@ -96,7 +89,7 @@ Texts describe_tasks(const Study& study, const Records& records) {
   return paragraphs;
 }
 
-std::string describe_tests(const Analysis& analysis) {
+std::string describe_tests(const Analysis& analysis, Citations& cite) {
   const Study& study = analysis.study;
   bool compared = false;
   bool across = false;
@@ -113,35 +106,32 @@ std::string describe_tests(const Analysis& analysis) {
       "Each method was compared with {} on each dataset by a two-sided paired t-test over the "
       "repeats{}.",
       study.baseline,
-      study.corrected
-          ? ", with the variance corrected for their shared data (Nadeau and Bengio 2003)"
-          : "");
+      study.corrected ? fmt::format(", with the variance corrected for their shared data ({})",
+                                    cite(nadeau_and_bengio))
+                      : "");
   if (across)
     text += " It was also compared across the datasets, with variants of one graph counted once.";
   if (study.corrected) {
     text += fmt::format(
-        " The p-values of each task, evaluator and metric were corrected together (Holm 1979){}.",
-        across ? ", those across datasets apart from the others" : "");
+        " The p-values of each task, evaluator and metric were corrected together ({}){}.",
+        cite(holm_1979), across ? ", those across datasets apart from the others" : "");
   }
   if (ranked)
-    text +=
-        " The methods were ranked by Friedman's test, with Nemenyi's critical difference "
-        "(Demšar 2006).";
+    text += fmt::format(
+        " The methods were ranked by Friedman's test, with Nemenyi's critical difference ({}).",
+        cite(demsar));
   return fmt::format("{} {}", text, describe_verdicts(study));
 }
 
 }  // namespace
 
 ProtocolText describe_protocol(const Analysis& analysis) {
-  ProtocolText text{describe_tasks(analysis.study, analysis.records)};
-  text.paragraphs.insert(text.paragraphs.begin(), introduction(analysis.study));
-  if (std::string tests = describe_tests(analysis); !tests.empty())
-    text.paragraphs.push_back(std::move(tests));
-  const std::string whole = join(text.paragraphs, " ");
-  for (const auto& [citation, reference] : sources) {
-    if (whole.find(citation) != std::string::npos) text.references.emplace_back(reference);
-  }
-  return text;
+  Citations cite;
+  Texts paragraphs = describe_tasks(analysis.study, analysis.records, cite);
+  paragraphs.insert(paragraphs.begin(), introduction(analysis.study, cite));
+  if (std::string tests = describe_tests(analysis, cite); !tests.empty())
+    paragraphs.push_back(std::move(tests));
+  return {paragraphs, {cite.references.begin(), cite.references.end()}};
 }
 
 }  // namespace nebench::host

@@ -41,11 +41,14 @@ ReportTable::Cell score_cell(const Entry& entry) {
           entry.standard_error ? format_percent(*entry.standard_error) : ""};
 }
 
-/// Marks the highest of each column as it is printed, so that equal figures look equal.
-void mark_best(ReportTable& table) {
+/// Marks the best of each column as it is printed, so that equal figures look equal.
+void mark_best(ReportTable& table, const Metric& metric) {
   for (std::size_t column = 1; table.rows.size() > 2 && column < table.rows[0].size(); ++column) {
     const auto body = std::span(table.rows).subspan(1);
-    const auto value = [&](const ReportTable::Row& row) { return parse_number(row[column].text); };
+    const auto value = [&](const ReportTable::Row& row) {
+      const auto score = parse_number(row[column].text);
+      return score ? std::optional(metric.merit(*score)) : score;
+    };
     const auto best = value(*std::ranges::max_element(body, {}, value));
     for (ReportTable::Row& row : body) {
       if (best && value(row) == best) row[column].tone = Tone::best;
@@ -95,11 +98,12 @@ std::optional<std::string> common_baseline(const Study& study,
 
 ReportTable leaderboard_table(const Study& study, const Board& board,
                               const Leaderboard& leaderboard) {
-  ReportTable table = board_table(board, file_name_of(leaderboard.metric),
-                                  leaderboard.metric +
-                                      " in percent, ± standard error over the repeats. "
-                                      "The highest of each column is bold.",
-                                  header_of(study, board));
+  ReportTable table = board_table(
+      board, file_name_of(leaderboard.metric.name),
+      fmt::format(
+          "{} in percent, ± standard error over the repeats. The {} of each column is bold.",
+          leaderboard.metric.name, leaderboard.metric.higher_is_better ? "highest" : "lowest"),
+      header_of(study, board));
   const bool with_mean = board.datasets.size() > 1;
   if (with_mean) table.rows[0].push_back({"mean"});
   for (const Standing& row : leaderboard.rows) {
@@ -108,16 +112,16 @@ ReportTable leaderboard_table(const Study& study, const Board& board,
     if (with_mean)
       cells.push_back(row.mean ? ReportTable::Cell{format_percent(*row.mean)} : nothing);
   }
-  mark_best(table);
+  mark_best(table, leaderboard.metric);
   return table;
 }
 
 ReportTable tests_table(const Study& study, const Board& board, const Leaderboard& leaderboard) {
   ReportTable table = board_table(
-      board, file_name_of(leaderboard.metric) + "-tests",
+      board, file_name_of(leaderboard.metric.name) + "-tests",
       fmt::format("{} minus that of {} across datasets, in points. The p with other fits is Holm's "
                   "when each repeat's parameters are chosen on the other repeats.",
-                  leaderboard.metric,
+                  leaderboard.metric.name,
                   common_baseline(study, leaderboard.contrasts).value_or("the matching baseline")),
       {"method", "datasets", "difference", "95% interval", "p", "p (Holm)", "p (other fits)",
        "p (Wilcoxon)", "verdict"});
@@ -145,7 +149,7 @@ ReportTable differences_table(const Study& study, const Board& board) {
       study, board, leaderboard.contrasts, baseline ? Texts{"method"} : Texts{"method", "baseline"},
       [&](const Contrast& contrast) { return study.methods[contrast.baseline].label(); });
   table.name = board.name + "-differences";
-  table.caption = fmt::format("{} minus that of {}, in points. {}", leaderboard.metric,
+  table.caption = fmt::format("{} minus that of {}, in points. {}", leaderboard.metric.name,
                               baseline.value_or("the baseline"), marks);
   return table;
 }
@@ -155,7 +159,7 @@ ReportTable ranks_table(const Study& study, const Board& board) {
   ReportTable table = board_table(
       board, "ranks",
       fmt::format("Mean ranks by {} on {}; 1 is the best. The critical difference is {:.2f}.",
-                  board.leaderboard().metric, counted(ranking.unrelated, "dataset"),
+                  board.leaderboard().metric.name, counted(ranking.unrelated, "dataset"),
                   ranking.critical_difference),
       {"method", "mean rank", "behind the first"});
   for (const auto& [method, rank] : ranking.ranks) {
@@ -173,8 +177,8 @@ ReportTable drill_down_table(const Study& study, const Board& board, const Drill
   table.name = drill_down.name;
   table.caption =
       fmt::format("{}: {} with {} minus that with {}, in points. {}", drill_down.title,
-                  board.leaderboard().metric, one_side ? drill_down.sides.front() : "each side",
-                  drill_down.reference, marks);
+                  board.leaderboard().metric.name,
+                  one_side ? drill_down.sides.front() : "each side", drill_down.reference, marks);
   return table;
 }
 
@@ -183,7 +187,7 @@ ReportTable controls_table(const Study& study, const Board& board) {
   ReportTable table = board_table(
       board, "controls",
       fmt::format("The percentage of each method's {}{} that the strongest control reaches too.",
-                  board.leaderboard().metric,
+                  board.leaderboard().metric.name,
                   controls.floor > 0 ? fmt::format(" above {:g}", 100 * controls.floor) : ""),
       header_of(study, board));
   ReportTable::Row& names =
@@ -203,7 +207,7 @@ ReportTable optimism_table(const Study& study, const Board& board) {
       board, "optimism",
       fmt::format("{} when candidates are chosen on other data than they are scored on, and on the "
                   "same; means over the datasets, in percent.",
-                  board.leaderboard().metric),
+                  board.leaderboard().metric.name),
       {"method", "datasets", "most candidates", "score", "best on test", "optimism", "at most"});
   for (const Standing& row : board.leaderboard().rows) {
     std::vector<double> scores;
@@ -228,7 +232,7 @@ ReportTable costs_table(const Study& study, const Board& board) {
   ReportTable table = board_table(
       board, "costs",
       "What one fit of the chosen setting takes. Times are geometric means over the datasets.",
-      {"method", "datasets", "mean " + board.leaderboard().metric, "time", "highest memory"});
+      {"method", "datasets", "mean " + board.leaderboard().metric.name, "time", "highest memory"});
   for (const Cost& cost : board.costs) {
     table.add_row({study.methods[cost.method].label(), std::to_string(cost.datasets),
                    cost.score ? format_percent(*cost.score) : nothing.text,
@@ -243,7 +247,7 @@ ReportTable correlations_table(const Board& board) {
       board, "correlations",
       fmt::format("Pearson's correlation of a dataset's properties with its mean {}, over the "
                   "methods that finished on all. Variants of one graph allow no p.",
-                  board.leaderboard().metric),
+                  board.leaderboard().metric.name),
       {"property", "datasets", "r", "p"});
   for (const auto& [property, points, r, p] : board.correlations) {
     table.add_row({property, std::to_string(points.size()), fmt::format("{:+.2f}", r),

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/system.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {

@@ -34,7 +34,7 @@ std::string line(std::string_view lead, std::string_view text) {
 std::string format_leaderboard(const Study& study, const Board& board,
                                const Leaderboard& leaderboard) {
   const std::string& changes = study.tasks[board.task].provenance;
-  return line("\n== ", fmt::format("{}, {}{}", board.title, leaderboard.metric,
+  return line("\n== ", fmt::format("{}, {}{}", board.title, leaderboard.metric.name,
                                    changes.empty() ? "" : fmt::format(" ({})", changes))) +
          (board.datasets.empty() ? "" : format_parts(leaderboard_table(study, board, leaderboard)));
 }

@@ -22,11 +22,6 @@ std::string format_p(double p) {
 
 std::string state_p(double p) { return (p < smallest_p ? "p " : "p = ") + format_p(p); }
 
-std::string format_list(std::span<const std::string> items, std::string_view last) {
-  if (items.size() < 2) return join(items);
-  return fmt::format("{} {} {}", join(items.first(items.size() - 1)), last, items.back());
-}
-
 std::vector<std::string> labels_of(const std::vector<Subject>& subjects,
                                    std::span<const std::size_t> indices) {
   std::vector<std::string> labels;

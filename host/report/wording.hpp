@@ -16,8 +16,6 @@ std::string format_points(double difference);
 std::string format_p(double p);
 /// "p = 0.03" or "p < 0.0001".
 std::string state_p(double p);
-/// "a, b and c".
-std::string format_list(std::span<const std::string> items, std::string_view last = "and");
 std::vector<std::string> labels_of(const std::vector<Subject>& subjects,
                                    std::span<const std::size_t> indices);
 

@@ -4,68 +4,59 @@
 
 #include <nebench/kit/parallel.hpp>
 
-#include "base/error.hpp"
+#include "run/plan.hpp"
 #include "run/trial.hpp"
 #include "tasks/candidates.hpp"
 
 namespace nebench::host {
 namespace {
 
+/// Where the experiment now has a subject of the stored study.
 template <class Entry>
-const Entry& entry_of(const std::vector<Entry>& entries, const Subject& subject) {
+std::size_t index_of(const std::vector<Entry>& entries, const Subject& subject) {
   const auto found = std::ranges::find(entries, subject.label(),
                                        [](const Entry& entry) { return entry.subject.label(); });
   if (found == entries.end()) refuse("the experiment no longer has {}", quote(subject.label()));
-  return *found;
+  return found - entries.begin();
 }
 
-/// With only the cell's dataset, method and task, so that nothing else is loaded.
-Experiment narrowed(Experiment experiment, const Study& study, const Cell& cell) {
-  experiment.datasets = {entry_of(experiment.datasets, study.datasets[cell.dataset])};
-  experiment.methods = {entry_of(experiment.methods, study.methods[cell.method])};
-  experiment.tasks = {entry_of(experiment.tasks, study.tasks[cell.task])};
-  experiment.methods.front().datasets = {0};
-  return experiment;
-}
-
-/// Why `now`, a narrowed study, lacks the fit of `cell`.
-std::string what_changed(const Study& then, const Cell& cell, const Study& now) {
-  if (now.methods.front().detail("library") != then.methods[cell.method].detail("library"))
+/// Why the study `now` lacks the fit of `stored`. `place` has the same subjects in that study.
+std::string what_changed(const Study& then, const Cell& stored, const Study& now,
+                         const Cell& place) {
+  if (now.methods[place.method].detail("library") != then.methods[stored.method].detail("library"))
     return "the plugin";
   if (now.seed != then.seed) return "the experiment's seed";
   if (now.protocol != then.protocol ||
-      now.tasks.front().provenance != then.tasks[cell.task].provenance)
+      now.tasks[place.task].provenance != then.tasks[stored.task].provenance)
     return "the task";
-  if (std::ranges::count(now.cells, cell.setting, &Cell::setting) == 0)
+  if (std::ranges::count(now.cells, stored.setting, &Cell::setting) == 0)
     return "the method's parameters";
-  if (now.datasets.front().detail("content") != then.datasets[cell.dataset].detail("content"))
+  if (now.datasets[place.dataset].detail("content") !=
+      then.datasets[stored.dataset].detail("content"))
     return "the dataset";
   return "the features, the split, or the method's own code or threads";
 }
 
-Embedding refit(const TrialContext& context, const Cell& cell, const Dataset& dataset,
-                const EmbeddingRequest& request) {
-  const RunPlan plan = plan_experiment(context.experiment, context.inputs);
-  const auto trial = std::ranges::find(plan.trials, cell.fit, &Trial::fit_key);
-  if (trial == plan.trials.end()) {
-    refuse(
-        "{} changed since the run, so a new fit would be another embedding; undo that, or `run` "
-        "again",
-        what_changed(request.study, cell, plan.study));
+/// The trial that fits the embedding of `stored` again.
+TrialSpec trial_for(const RunPlan& plan, const Cell& place, const Cell& stored,
+                    const EmbeddingRequest& request) {
+  // Format 1 made its keys in another way, so there only the digest of the new fit can tell.
+  const bool keys_compare = !request.records.fits.at(stored.fit).code.empty();
+  for (const Cell& cell : plan.study.cells) {
+    if (keys_compare ? cell.fit == stored.fit
+                     : cell.trial > 0 && cell.setting == stored.setting &&
+                           cell.repeat == stored.repeat && cell.shuffle == stored.shuffle)
+      return plan.trials[cell.trial - 1];
   }
-  if (const int threads = context.experiment.methods.front().threads;
-      threads > 1 && !trial->plan.thread_invariant) {
-    refuse(
-        "this embedding is no longer kept, and a fit on {} threads does not repeat; raise "
-        "`limits: {{disk}}` and `run` again with --redo",
-        threads);
-  }
-  request.before_refit(dataset);
-  return fit_embedding(*trial, context);
+  refuse(
+      "{} changed since the run, so a new fit would be another embedding; undo that, or `run` "
+      "again",
+      what_changed(request.study, stored, plan.study, place));
 }
 
-/// For "node-to-context", the two side by side, each scaled by itself. Node vectors alone are
-/// scaled where they are.
+/// The vectors as the candidate used them. For "node-to-context", the node and context vectors
+/// stand side by side, and each is scaled by itself. Node vectors alone are scaled in place, to
+/// save memory.
 Matrix as_chosen(Embedding embedding, const Candidate& candidate) {
   const std::size_t count = embedding.node.count();
   const bool with_context = !candidate.vectors.empty() && candidate.vectors != "node";
@@ -92,45 +83,42 @@ Matrix as_chosen(Embedding embedding, const Candidate& candidate) {
 
 }  // namespace
 
-const Cell& chosen_cell(const Study& study, const Result& result, int repeat) {
-  const auto found = std::ranges::find_if(study.cells, [&](const Cell& cell) {
-    return cell.task == result.task && cell.dataset == result.dataset &&
-           cell.method == result.method && cell.repeat == repeat &&
-           cell.evaluator == result.evaluator && cell.setting == result.setting;
-  });
-  if (found == study.cells.end()) {
-    refuse("there is no repeat {}; the task has {}", repeat + 1,
-           result.selection.metrics.front().score.size());
-  }
-  return *found;
-}
-
-ChosenEmbedding chosen_embedding(const Experiment& experiment, const EmbeddingRequest& request) {
-  const Cell& cell = chosen_cell(request.study, request.result, request.repeat);
-  const FitRecord& fit = request.records.fits.at(cell.fit);
+ChosenEmbedding chosen_embedding(const Experiment& experiment, SharedValues& shared,
+                                 const EmbeddingRequest& request) {
+  const Study& study = request.study;
+  const Cell& stored = chosen_cell(study, request.result, request.repeat);
+  const FitRecord& fit = request.records.fits.at(stored.fit);
   if (fit.node_width == 0)
-    refuse("{} has no node vectors", quote(request.study.methods[cell.method].label()));
+    refuse("{} has no node vectors", quote(study.methods[stored.method].label()));
 
-  const Experiment part = narrowed(experiment, request.study, cell);
-  Inputs inputs(part);
-  const TrialContext context{.experiment = part,
-                             .inputs = inputs,
-                             .free_cores = available_cores,
-                             .on_progress = request.on_progress};
-  const Trial outline{.repeat = cell.repeat,
-                      .evaluations = {{.repeat = cell.repeat, .shuffle = cell.shuffle}}};
-  ChosenEmbedding chosen{inputs.dataset(0, part.tasks.front().task, cell.repeat),
-                         fitted_nodes(outline, context)};
-  const auto is_the_one = [&](const Embedding& embedding) {
-    return embedding_digest(embedding, *chosen.dataset, chosen.nodes) == fit.digest;
+  const Cell place{index_of(experiment.tasks, study.tasks[stored.task]),
+                   index_of(experiment.datasets, study.datasets[stored.dataset]),
+                   index_of(experiment.methods, study.methods[stored.method])};
+  const Problem problem = problem_of(experiment, place.task, place.dataset);
+  const TaskInput input = problem.input(shared, stored.repeat, stored.shuffle);
+  ChosenEmbedding chosen{input.dataset, problem.task->training_graph(input).nodes};
+  const auto was_scored = [&](const Embedding& embedding) {
+    return embedding_digest(embedding, *chosen.dataset, chosen.nodes) ==
+           request.records.evaluations.at(stored.evaluation).embedding;
   };
-  auto embedding = EmbeddingCache(request.folder / "embeddings").load(cell.fit, fit.context_width);
-  if (!embedding || !is_the_one(*embedding)) {
-    embedding = refit(context, cell, *chosen.dataset, request);
-    if (!is_the_one(*embedding)) {
+  auto embedding =
+      EmbeddingCache(request.folder / "embeddings").load(stored.fit, fit.context_width);
+  if (!embedding || !was_scored(*embedding)) {
+    const TrialSpec trial =
+        trial_for(plan_experiment(experiment, shared, {.only = place}), place, stored, request);
+    if (trial.method->threads > 1 && !trial.setting->plan.thread_invariant) {
+      refuse(
+          "this embedding is no longer kept, and a fit on {} threads does not repeat; raise "
+          "`limits: {{disk}}` and `run` again with --redo",
+          trial.method->threads);
+    }
+    request.before_refit(*chosen.dataset);
+    embedding = fit_embedding(trial, {shared, nullptr, available_cores, request.on_progress});
+    if (!was_scored(*embedding)) {
       refuse(
           "a new fit gave other vectors than were scored: the method does not repeat from its "
-          "seed, or the run was on another kind of processor");
+          "seed, or the run was on another kind of processor{}",
+          fit.code.empty() ? ", or the method or its data has changed since" : "");
     }
   }
   chosen.vectors = as_chosen(std::move(*embedding), request.result.selection.usual.candidate);

@@ -1,18 +1,11 @@
-// The embedding behind a result: read from the result folder, or else fitted again.
+// The embedding behind a result. It is read from the result folder if it is still kept, and is else
+// fitted again. Either way, its digest must be the one that the result's evaluation recorded.
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "experiment/experiment.hpp"
-#include "graph/dataset.hpp"
-#include "graph/embedding.hpp"
 #include "judge/summary.hpp"
 
 namespace nebench::host {
-
-/// The evaluation, in this repeat, of the setting that was chosen most often. `result` is ok.
-const Cell& chosen_cell(const Study& study, const Result& result, int repeat);
 
 struct ChosenEmbedding {
   std::shared_ptr<const Dataset> dataset;
@@ -32,6 +25,7 @@ struct EmbeddingRequest {
 
 /// Returns the very vectors that were scored, or throws InputError with the reason why it cannot.
 /// Throws NoResult if the refit fails. Changes nothing in the folder.
-ChosenEmbedding chosen_embedding(const Experiment& experiment, const EmbeddingRequest& request);
+ChosenEmbedding chosen_embedding(const Experiment& experiment, SharedValues& shared,
+                                 const EmbeddingRequest& request);
 
 }  // namespace nebench::host

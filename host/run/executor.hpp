@@ -16,10 +16,9 @@ struct Progress {
 };
 
 struct ExecutorContext {
-  const Experiment& experiment;
   EmbeddingCache& cache;
   Store& store;
-  int jobs;  ///< The cores to keep busy, or the most tasks in Slurm's queue.
+  int jobs;  ///< The cores to keep busy, or the most jobs in Slurm's queue.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const std::string&)> on_notice;
   /// Is asked often. Once it says yes, the executor stores what has finished and calls `leave`.
@@ -27,16 +26,5 @@ struct ExecutorContext {
   /// Ends the process, for an error or else for the interrupt: nothing less stops an evaluator.
   std::function<void(const std::exception* error)> leave;
 };
-
-/// Large graphs go first, so that the run does not end on one long trial and idle cores.
-inline void sort_for_running(std::vector<Trial>& trials) {
-  std::ranges::stable_sort(trials, std::greater(),
-                           [](const Trial& trial) { return trial.data.nodes; });
-}
-
-inline void merge_into(Records& all, Records& more) {
-  all.fits.merge(more.fits);
-  all.evaluations.merge(more.evaluations);
-}
 
 }  // namespace nebench::host

@@ -11,10 +11,11 @@ constexpr double guessed_seconds_per_size = 1e-3;
 
 }  // namespace
 
-Forecast::Forecast(std::span<const Trial> trials) {
-  for (const Trial& trial : trials) {
+Forecast::Forecast(std::span<const TrialSpec> trials) {
+  for (const TrialSpec& trial : trials) {
     Group& group = group_of(trial);
-    group.size = trial.data.nodes + double(trial.data.arcs) / arcs_per_node_of_work;
+    group.size =
+        trial.setting->data.nodes + double(trial.setting->data.arcs) / arcs_per_node_of_work;
     ++group.waiting;
   }
 }

@@ -1,54 +1,41 @@
-// From an experiment to its trials. A trial is one fit and its evaluations; each of those has a key
-// that hashes all that can change it, so that a run need only do what the store lacks.
+// From an experiment to its trials. Planning loads each dataset and asks each method about each of
+// its settings, so most mistakes show here, before any fit. It gives every fit and evaluation its
+// key, so that a run need only do what the store lacks.
 #pragma once
 
-#include <functional>
-
-#include "run/inputs.hpp"
+#include "experiment/experiment.hpp"
+#include "run/trial_spec.hpp"
 
 namespace nebench::host {
 
-struct Evaluation {
-  std::string key;
-  std::size_t dataset;  ///< Datasets that differ only in their labels share their fits.
-  std::size_t task;
-  std::string evaluator;
-  int repeat;
-  int shuffle;
-};
-
-struct Trial {
-  std::size_t number;  ///< The same while the experiment is, even if a plugin is rebuilt.
-  std::string fit_key;
-  std::size_t dataset;
-  std::size_t method;
-  Setting setting;
-  int repeat;
-  MethodPlan plan;
-  nb_summary data;
-  fs::file_time_type library_time;      ///< Of the plugin, when it was hashed.
-  std::vector<Evaluation> evaluations;  ///< Never empty. All see the same training graph.
-  bool fitted = false;                  ///< The store has its fit, so its embedding may be kept.
-};
-
 struct RunPlan {
   Study study;
-  std::vector<Trial> trials;
+  std::vector<TrialSpec> trials;  ///< Trial number N is at index N - 1.
 };
 
-using OnLoad = std::function<void(const std::string& name, const Dataset& dataset)>;
+struct PlanOptions {
+  std::function<void(const std::string& name, const Dataset& dataset)> on_load;
+  /// If set, only this cell's task, dataset and method are planned, and no other dataset is loaded.
+  std::optional<Cell> only;
+};
 
-/// Loads the datasets and configures every setting. Throws InputError for a dataset that cannot be
-/// read, or that shows at once that it cannot be split.
-RunPlan plan_experiment(const Experiment& experiment, Inputs& inputs, const OnLoad& on_load = {});
+/// Without its `words`. The numbers index the experiment's lists.
+Problem problem_of(const Experiment& experiment, std::size_t task, std::size_t dataset);
+
+/// Throws InputError for a dataset that cannot be read, or that shows at once that it cannot be
+/// split.
+RunPlan plan_experiment(const Experiment& experiment, SharedValues& shared,
+                        const PlanOptions& options = {});
 
 struct Redo {
   std::vector<std::string> methods;  ///< Names or labels: run these again from scratch.
   bool failures = false;
 };
 
-/// The trials, cut down to the evaluations that `stored` lacks or that hit a limit since raised.
-std::vector<Trial> unfinished_trials(const Experiment& experiment, const RunPlan& plan,
-                                     const Records& stored, const Redo& redo);
+/// The trials, cut down to the evaluations that `stored` lacks, that `redo` names, or that hit a
+/// limit which has since been raised. Large graphs come first, so that a run does not end on one
+/// long trial beside idle cores.
+std::vector<TrialSpec> unfinished_trials(const Experiment& experiment, const RunPlan& plan,
+                                         const Records& stored, const Redo& redo);
 
 }  // namespace nebench::host

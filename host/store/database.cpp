@@ -6,7 +6,8 @@
 #include <cstring>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace nebench::host {
 namespace {
@@ -61,6 +62,13 @@ std::string_view Statement::text(int column) const {
   return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
 }
 
+Status Statement::status(int column) const {
+  const auto found = std::ranges::find(status_names, text(column));
+  if (found == status_names.end())
+    refuse("the store is damaged: {} is no status", quote(text(column)));
+  return static_cast<Status>(found - status_names.begin());
+}
+
 Database::Database(const fs::path& file, bool create) : database_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
   // Even a reader may have to roll back what a killed run left half written. SQLite opens a
@@ -71,6 +79,18 @@ Database::Database(const fs::path& file, bool create) : database_(nullptr, sqlit
   if (code != SQLITE_OK)
     throw std::runtime_error(fmt::format("{}: {}", file.string(), sqlite3_errstr(code)));
   sqlite3_busy_timeout(opened, patience_milliseconds);
+}
+
+void Database::switch_to_copy() {
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open("", &opened);  // SQLite removes such a database when it is closed.
+  decltype(database_) copy(opened, sqlite3_close);
+  check(code, opened);
+  sqlite3_backup* backup = sqlite3_backup_init(opened, "main", database_.get(), "main");
+  const int copied = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  check(copied, opened);
+  database_ = std::move(copy);
 }
 
 void Database::execute(const std::string& sql) {

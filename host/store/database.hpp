@@ -7,6 +7,7 @@
 #include <string>
 #include <type_traits>
 
+#include "base/status.hpp"
 #include "base/system.hpp"
 
 struct sqlite3;
@@ -39,6 +40,8 @@ class Statement {
   void bind(int index, const T& value) {
     if constexpr (requires { value.has_value(); }) {
       value ? bind(index, *value) : bind_null(index);
+    } else if constexpr (std::is_same_v<T, Status>) {
+      bind_text(index, name_of(value));
     } else if constexpr (std::is_integral_v<T>) {
       bind_integer(index, static_cast<std::int64_t>(value));
     } else if constexpr (std::is_floating_point_v<T>) {
@@ -52,6 +55,8 @@ class Statement {
   void read(int column, T& value) const {
     if constexpr (requires { value.has_value(); }) {
       is_null(column) ? value.reset() : read(column, value.emplace());
+    } else if constexpr (std::is_same_v<T, Status>) {
+      value = status(column);
     } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(integer(column));
     } else if constexpr (std::is_floating_point_v<T>) {
@@ -70,6 +75,7 @@ class Statement {
   std::int64_t integer(int column) const;
   double real(int column) const;
   std::string_view text(int column) const;
+  Status status(int column) const;
 
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
@@ -77,6 +83,9 @@ class Statement {
 class Database {
  public:
   Database(const fs::path& file, bool create);
+
+  /// From now on, works on a temporary copy, and leaves the file as it is.
+  void switch_to_copy();
 
   void execute(const std::string& sql);
   Statement prepare(const std::string& sql) { return {database_.get(), sql}; }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tasks/metrics.hpp"
+#include "tasks/links/metrics.hpp"
 #include "validate/check.hpp"
 #include "validate/examinee.hpp"
 

@@ -1,40 +1,37 @@
 #include "validate/preview.hpp"
 
-#include <mutex>
-
 #include <fmt/core.h>
 #include <nebench/kit/parallel.hpp>
 
 #include "judge/statistics.hpp"
 #include "judge/summary.hpp"
 #include "plugin/registry.hpp"
+#include "run/plan.hpp"
 #include "run/trial.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
 
 constexpr int communities = 4;
 constexpr int community_size = 50;
-constexpr int repeats = 1;
 constexpr double fit_seconds = 600;
 
 Experiment make_experiment(const std::vector<MethodInfo>& methods, const Assignments& parameters) {
-  Experiment experiment{.protocol = find_protocol("standard")};
+  Experiment experiment{.preset = find_preset("standard")};
   DatasetEntry& dataset = experiment.datasets.emplace_back();
   dataset.subject.name = "planted";
-  dataset.source.generator = &find_generator("featured-sbm");
+  dataset.source.generator = "featured-sbm";
   dataset.source.generator_values = {{"communities", communities},
                                      {"size", community_size},
                                      {"p_in", 0.2},
                                      {"p_out", 0.02},
                                      {"alpha", 0.5}};
-  for (const TaskKind kind : {TaskKind::link_prediction, TaskKind::node_classification}) {
-    TaskEntry& entry = experiment.tasks.emplace_back();
-    entry.subject.name = entry.subject.family = name_of(kind);
-    entry.task = experiment.protocol.task(kind);
-    entry.task.evaluators = {"logistic"};
-    entry.task.repeats = repeats;
-    entry.task.features = true;
+  for (const TaskType& type : task_types()) {
+    if (!type.runs_by_default) continue;
+    experiment.tasks.push_back(
+        {{.name = type.name, .family = type.name},
+         experiment.preset.task(type.name)->with("repeats", "1")->with("features", "true")});
   }
 
   const auto add = [&](const MethodInfo& method, const Assignments& setting) {
@@ -56,19 +53,14 @@ Experiment make_experiment(const std::vector<MethodInfo>& methods, const Assignm
 
 Preview preview(const std::vector<MethodInfo>& methods, const Assignments& parameters, int jobs) {
   const Experiment experiment = make_experiment(methods, parameters);
-  Inputs inputs(experiment);
-  const RunPlan plan = plan_experiment(experiment, inputs);
-  Records records;
-  std::mutex mutex;
+  SharedValues shared;
+  const RunPlan plan = plan_experiment(experiment, shared);
+  std::vector<Records> by_trial(plan.trials.size());
   kit::parallel_for(plan.trials.size(), jobs, [&](std::size_t index, int) {
-    Records added = run_trial(plan.trials[index], {.experiment = experiment,
-                                                   .inputs = inputs,
-                                                   .free_cores = [] { return 1; },
-                                                   .on_progress = [](double) {}});
-    const std::scoped_lock lock(mutex);
-    records.fits.merge(added.fits);
-    records.evaluations.merge(added.evaluations);
+    by_trial[index] = run_trial(plan.trials[index], {shared});
   });
+  Records records;
+  for (Records& own : by_trial) records.merge(own);
 
   Preview result{.graph = fmt::format("{} planted communities of {} nodes, with noisy features",
                                       communities, community_size)};
@@ -76,7 +68,8 @@ Preview preview(const std::vector<MethodInfo>& methods, const Assignments& param
   for (const Result& scored : summarise(plan.study, records)) {
     PreviewRow& row = result.rows[scored.method];
     if (scored.ok()) {
-      (scored.task == 0 ? row.auroc : row.micro_f1) = mean(scored.selection.metrics.front().score);
+      const Selection::Metric& first = scored.selection.metrics.front();
+      row.scores[first.name] = mean(first.score);
     } else {
       row.remark = scored.message;
     }

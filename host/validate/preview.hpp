@@ -1,7 +1,7 @@
 // A short run of the standard protocol, which shows whether a method learns anything at all.
 #pragma once
 
-#include <optional>
+#include <map>
 
 #include "plugin/method_info.hpp"
 
@@ -9,9 +9,8 @@ namespace nebench::host {
 
 struct PreviewRow {
   std::string method;
-  // Nothing where the method gave no result, for which `remark` has the reason.
-  std::optional<double> auroc;
-  std::optional<double> micro_f1;
+  /// By the first metric of each task. Where the method gave no result, `remark` has the reason.
+  std::map<std::string, double> scores;
   std::string remark;
 };
 

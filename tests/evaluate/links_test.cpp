@@ -13,8 +13,8 @@
 #include "base/error.hpp"
 #include "evaluate/liblinear.hpp"
 #include "evaluate/same_scores.hpp"
+#include "tasks/links/metrics.hpp"
 #include "tasks/links/pair_design.hpp"
-#include "tasks/metrics.hpp"
 
 using namespace nebench;
 using namespace nebench::host;

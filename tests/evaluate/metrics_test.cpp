@@ -1,11 +1,11 @@
-#include "tasks/metrics.hpp"
-
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "learn/kernels.hpp"
 #include "support/property.hpp"
+#include "tasks/links/metrics.hpp"
+#include "tasks/nodes/metrics.hpp"
 
 using namespace nebench::host;
 using doctest::Approx;

@@ -11,7 +11,7 @@
 
 #include "evaluate/liblinear.hpp"
 #include "evaluate/same_scores.hpp"
-#include "tasks/metrics.hpp"
+#include "tasks/nodes/metrics.hpp"
 
 using namespace nebench;
 using namespace nebench::host;

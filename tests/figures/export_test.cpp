@@ -161,10 +161,32 @@ TEST_CASE("export refuses what would not be the study's embedding") {
     cause = "parameters changed";
   }
   SUBCASE("a fit that does not repeat") {
-    Database(folder / "out/results.db", false).execute("UPDATE fits SET digest = 'other'");
+    Database(folder / "out/results.db", false)
+        .execute("UPDATE evaluations SET embedding = 'other'");
     cause = "a new fit gave other vectors";
   }
   CHECK_CONTAINS(refusal_of(folder, "random g"), cause);
+}
+
+TEST_CASE("export never gives the vectors of a later fit for those that a task scored") {
+  const Folder folder;
+  // Each call of this program gives other vectors.
+  folder.write("noisy", R"(#!/bin/sh
+echo >>calls
+tr -s ' \t' '\n' <"$1" | sort -u | awk -v n=$(wc -l <calls) '{print $1, n, $1 % 3}' >"$2")");
+  fs::permissions(folder / "noisy", fs::perms::owner_all);
+  const std::string start = R"(
+repeats: 1
+datasets: [karate]
+methods: [{method: command, params: {command: './noisy {input} {output}'}}]
+tasks:
+  - {task: node-classification, scaling: raw}
+)";
+  run(folder, start);
+  run(folder, start + "  - fit\n");  // It fits again, and its vectors replace the kept ones.
+  CHECK(shell(folder, "nebench export out command karate -o v.csv --task fit").status == 0);
+  CHECK_CONTAINS(refusal_of(folder, "command karate --task node-classification"),
+                 "other vectors than were scored");
 }
 
 TEST_CASE("export leaves out the nodes that an inductive fit did not see") {

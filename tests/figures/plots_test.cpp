@@ -5,7 +5,7 @@
 
 #include "io/file.hpp"
 #include "report/figures/curves.hpp"
-#include "report/figures/scatter.hpp"
+#include "run/scatter.hpp"
 #include "support/program.hpp"
 
 using namespace nebench;
@@ -142,12 +142,12 @@ TEST_CASE("the projection keeps the distances of points that lie in a plane") {
       vectors[row][column] =
           float(50 + along * double(column) + across * (column % 2 == 0 ? 1 : -1));
   }
-  const std::vector<Point> points = project(vectors.rows());
+  const Matrix points = project(vectors.rows());
   for (std::size_t row = 1; row < vectors.count(); ++row) {
     double squared = 0;
     for (std::size_t column = 0; column < vectors.width(); ++column)
       squared += std::pow(vectors[row][column] - vectors[0][column], 2);
-    CHECK(std::hypot(points[row].x - points[0].x, points[row].y - points[0].y) ==
+    CHECK(std::hypot(points[row][0] - points[0][0], points[row][1] - points[0][1]) ==
           doctest::Approx(std::sqrt(squared)).epsilon(1e-4));
   }
 }

@@ -18,6 +18,7 @@
 #include "io/file.hpp"
 #include "support/graphs.hpp"
 #include "support/results.hpp"
+#include "tasks/task_types.hpp"
 
 using namespace nebench;
 using namespace nebench::test;
@@ -75,7 +76,13 @@ void add_pins(const fs::path& results, std::map<std::string, Pin>& pins) {
     if (row.at("status") != "ok") continue;
     Pin& pin = pin_of(row);
     pin.digest.add(host::Digest::of(row.at("score"), row.at("best_on_test")));
-    pin.versions = fmt::format("preset {} evaluator {}", row.at("protocol_version"), 1);
+    // A row does not name its type of task, but the metric that chooses tells it.
+    for (const host::TaskType& type : host::task_types()) {
+      if (type.metrics.front().name != row.at("metric") || !pin.versions.empty()) continue;
+      pin.versions =
+          fmt::format("preset {} evaluator {}", row.at("protocol_version"),
+                      host::find_named(type.evaluators, row.at("evaluator"), "evaluator").version);
+    }
   }
 }
 

@@ -10,7 +10,7 @@ using namespace nebench::test;
 TEST_CASE("the pages of methods have a current table for every method") {
   const Folder folder;
   const Output output = shell(folder, "cp -r '" SOURCE_DIR "/docs/methods' pages && '" SOURCE_DIR
-                                      "/scripts/method-tables' pages/* && diff -r '" SOURCE_DIR
+                                      "/scripts/doc-tables' pages/* && diff -r '" SOURCE_DIR
                                       "/docs/methods' pages && cat pages/* >all");
   REQUIRE_MESSAGE(output.status == 0, "run `make docs`:\n", output.out, output.err);
 
@@ -33,7 +33,7 @@ TEST_CASE("a stale table is made anew, and the text around it is kept") {
   const Output table = shell(folder, "nebench methods random --markdown");
   CHECK_CONTAINS(table.out,
                  "| dim | 128 | 1 to 65536 | 64, 128, 256 |  | Width of the node vectors |");
-  const std::string refresh = "'" SOURCE_DIR "/scripts/method-tables' page.md; cat page.md";
+  const std::string refresh = "'" SOURCE_DIR "/scripts/doc-tables' page.md; cat page.md";
   folder.write("page.md", page("old\nlines\n"));
   CHECK(shell(folder, refresh).out == page(table.out));
 

@@ -6,6 +6,7 @@
 #include "protocol/near_misses.hpp"
 #include "protocol/negatives.hpp"
 #include "protocol/pairs.hpp"
+#include "protocol/samplers.hpp"
 #include "protocol/split_files.hpp"
 #include "support/files.hpp"
 #include "support/graphs.hpp"
@@ -114,17 +115,18 @@ TEST_CASE("no mix of options leaks, and files give the same split back") {
                          split_links(dataset.graph, options, seed, dataset.edge_times), dataset);
         const LinkSplit plain = read_link_split(folder / "plain", dataset, options.hold_out);
 
-        options.negatives.kind =
-            *rc::gen::element(Negatives::uniform, Negatives::degree, Negatives::hard);
+        options.negatives.sampler = *rc::gen::element(find_sampler("uniform"),
+                                                      find_sampler("degree"), find_sampler("hard"));
         const LinkSplit split = split_links(dataset.graph, options, seed, dataset.edge_times);
         assert_no_leak(dataset.graph.induced(split.nodes), split, options.hold_out);
         RC_ASSERT(split.graph.digest() == plain.graph.digest());
-        if (options.negatives.kind == Negatives::hard) assert_queries(split, options.negatives);
+        if (options.negatives.sampler == find_sampler("hard"))
+          assert_queries(split, options.negatives);
 
         write_link_split(folder / "own", split, dataset);
         const LinkSplit read = read_link_split(folder / "own", dataset, options.hold_out);
         RC_ASSERT(digest_of(read) == digest_of(split));
-        if (options.negatives.kind == Negatives::uniform) return;
+        if (options.negatives.sampler == find_sampler("uniform")) return;
         for (const LinkSplit& given : {plain, read})
           RC_ASSERT(digest_of(with_negatives(given, dataset.graph, options.negatives, seed)) ==
                     digest_of(split));
@@ -135,7 +137,7 @@ TEST_CASE("no mix of options leaks, and files give the same split back") {
 TEST_CASE("degree-matched negatives have the degrees of their part's edges") {
   test::check_property([](std::uint64_t seed, bool directed) {
     const Graph graph = test::random_graph(80, 0.08, seed, {directed});
-    const LinkSplit split = split_links(graph, {.negatives = {Negatives::degree, 0}}, seed);
+    const LinkSplit split = split_links(graph, {.negatives = {find_sampler("degree"), 0}}, seed);
     RC_ASSERT(split.dropped_negatives == 0U);
     for (const LabelledPairs* part : {&split.train, &split.test}) {
       std::multiset<std::pair<Node, bool>> ends[2];
@@ -152,7 +154,7 @@ TEST_CASE("a hub without enough non-neighbours has its negatives dropped and cou
   std::vector<Edge> edges = test::random_graph(60, 0.15, 1).edges();
   for (Node node = 0; node < 60; ++node) edges.push_back({60, node});
   const LinkSplit split =
-      split_links(Graph::from_edges(61, edges), {.negatives = {Negatives::degree}}, 1);
+      split_links(Graph::from_edges(61, edges), {.negatives = {find_sampler("degree")}}, 1);
   CHECK(split.dropped_negatives >= 30);
   CHECK(split.dropped_negatives <= 60);
   CHECK(pairs_of(split.train, false).size() + pairs_of(split.test, false).size() +

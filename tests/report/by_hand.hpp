@@ -23,7 +23,8 @@ inline Scores link_scores(double first_half, double second_half) {
 
 /// A study of link prediction whose method 0 is the baseline, made up one cell at a time.
 struct ByHand {
-  Study study{.baseline = "base",
+  Study study{.protocol = "standard",
+              .baseline = "base",
               .tasks = {{"link-prediction", {}, "link-prediction"}},
               .methods = {{"base"}, {"new"}}};
   Records records{.fits = {{"", {.node_width = 8}}}};

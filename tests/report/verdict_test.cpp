@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "by_hand.hpp"
+#include "judge/leaderboard.hpp"
+#include "report/score_tables.hpp"
 #include "report/text_report.hpp"
 #include "support/made_up.hpp"
 
@@ -157,5 +159,20 @@ TEST_CASE("among equal methods a winner is rare however large a grid, though not
       CHECK(found[true].losses <= studies / 20);
       if (settings > 1) CHECK(found[false].across > studies / 2);
     }
+  }
+}
+
+TEST_CASE("by a metric of which less is better, the order and the verdict turn round") {
+  ByHand study(6);
+  study.add_gaps({0.05, 0.06, 0.04, 0.05, 0.07, 0.06});
+  const Analysis analysis(study.study, study.records);
+  for (const bool higher : {true, false}) {
+    const Leaderboard leaderboard = make_leaderboard(study.study, analysis.boards[0],
+                                                     {.name = "auroc", .higher_is_better = higher});
+    CHECK(leaderboard.rows[0].method == (higher ? 1 : 0));
+    CHECK(leaderboard.contrasts.at(0).across.value().verdict ==
+          (higher ? Verdict::better : Verdict::worse));
+    const ReportTable table = leaderboard_table(study.study, analysis.boards[0], leaderboard);
+    CHECK(table.rows[1][1].tone == ReportTable::Tone::best);
   }
 }

@@ -146,15 +146,26 @@ methods: [{method: random, params: {dim: 32768}}])");
   CHECK(files_in(folder / "out/embeddings").empty());
 }
 
-TEST_CASE("a method that finds a disk full has not failed") {
+TEST_CASE("a method that fails beside a full disk has not failed, whatever it says") {
   const Folder folder;
-  folder.write("e.yaml", links + "repeats: 1\nmethods:\n" +
-                             scripted("writer", "[ -e open ] || cat e.yaml >/dev/full"));
-  const Output output = shell(folder, "LC_ALL=C " + command);
+  folder.write("e.yaml", links + "repeats: 1\nmethods:\n" + scripted("writer", "[ -e open ]"));
+  const Output output =
+      shell(folder, fmt::format("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD={} {}",
+                                fixture("apart/full_disk"), command));
   CHECK(output.status == 2);
-  CHECK_CONTAINS(output.err, "writer found a disk full");
+  CHECK_CONTAINS(output.err, "was full");
   folder.write("open", "");
   CHECK(shell(folder, command).status == 0);
+}
+
+TEST_CASE("a method that only speaks of a full disk fails alone") {
+  const Folder folder;
+  folder.write("e.yaml", links + "repeats: 1\nmethods:\n  - degree\n" +
+                             scripted("talker", "cat e.yaml >/dev/full"));
+  const Output output = shell(folder, "LC_ALL=C " + command);
+  CHECK(output.status == 1);
+  CHECK_CONTAINS(output.out, "No space left on device");
+  CHECK_CONTAINS(to_do(folder), "2 stored, 0 to run");
 }
 
 TEST_CASE("code that changes during a run leaves no result under its old key") {

@@ -130,7 +130,7 @@ TEST_CASE("a job that is cancelled midway, or loses its node, runs again" *
   }
 }
 
-TEST_CASE("a task whose time is up hands the rest back" * doctest::skip(unavailable())) {
+TEST_CASE("a job whose time is up hands the rest back" * doctest::skip(unavailable())) {
   // All three are expected to fit in a pack of 0.2 s.
   const Study study(one_task + "repeats: 3\nslurm: {pack: 2s, file_delay: 10m}\nmethods:\n" +
                     scripted("slow", "sleep 0.5; echo >>fits"));
@@ -152,7 +152,7 @@ TEST_CASE("a new coordinator takes over, and submits nothing twice" *
     second.run_until([&] { return study.has("waiting") && study.lines("squeue.calls") > 1; });
   }
   study.folder.write("open", "");
-  CHECK_CONTAINS(succeed(study.start()).err, "taking over 1 task");
+  CHECK_CONTAINS(succeed(study.start()).err, "taking over 1 job");
   CHECK(study.has("out/slurm/notes"));
   CHECK(study.lines("sbatch.calls") == 1);
   CHECK(study.lines("fits") == 3);
@@ -169,13 +169,13 @@ TEST_CASE("an interrupt cancels the jobs, and keeps what finished" * doctest::sk
   CHECK_CONTAINS(study.start("--out out --dry-run").finish().out, "1 stored, 1 to run");
 }
 
-TEST_CASE("a trial that kills its task fails alone" * doctest::skip(unavailable())) {
+TEST_CASE("a trial that kills its job fails alone" * doctest::skip(unavailable())) {
   const Study study(one_task +
                     "repeats: 1\nslurm: {retries: 1, file_delay: 1s}\nmethods:\n  - degree\n" +
                     scripted("poison", "echo >>tries; kill -9 $HOST") + counter);
   const Output output = study.start().finish();
   CHECK(output.status == 1);
-  CHECK_CONTAINS(output.out, "lost with its task 2 times");
+  CHECK_CONTAINS(output.out, "lost with its job 2 times");
   CHECK(study.lines("tries") == 2);
   for (const auto& [method, status] :
        {std::pair("degree", "ok"), {"poison", "crashed"}, {"counter", "ok"}})
@@ -183,8 +183,8 @@ TEST_CASE("a trial that kills its task fails alone" * doctest::skip(unavailable(
               .size() == 2);
 }
 
-TEST_CASE("a fit that outgrows its task gets a larger one" * doctest::skip(unavailable())) {
-  // As the kernel does when a task passes its memory.
+TEST_CASE("a fit that outgrows its job gets a larger one" * doctest::skip(unavailable())) {
+  // As the kernel does when a job passes its memory.
   const Study study(one_task + "repeats: 1\nmethods:\n" +
                     scripted("hungry", "[ $SLURM_MEM_PER_NODE -gt 1024 ] || kill -9 0"));
   succeed(study.start());
@@ -209,21 +209,34 @@ echo 'sbatch: error: Socket timed out on send/recv operation'; false)");
 }
 
 TEST_CASE("what is no trial's fault stops the run, and fails none" * doctest::skip(unavailable())) {
-  const std::string start = one_task + "repeats: 1\nmethods: [degree]\n";
+  const std::string start = "datasets: [g.csv]\ntasks: [fit]\nrepeats: 1\nmethods: [degree]\n";
+  const std::string edges = "a,b\nb,c\nc,a\n";
   const auto check = [&](const std::string& slurm, const std::string& sbatch, const char* message) {
     const Study study(start + "slurm: " + slurm + "\n");
+    study.folder.write("g.csv", edges);
     study.wrap("sbatch", sbatch + " $real \"$@\"");
     const Output output = study.start().finish();
     CHECK(output.status == 2);
     CHECK_CONTAINS(output.err, message);
     study.folder.write("e.yaml", start);
+    study.folder.write("g.csv", edges);
     CHECK_CONTAINS(study.start("--out out --dry-run").finish().out, "0 stored, 1 to run");
   };
   check("{partition: nowhere}", "", "no partition 'nowhere'");
   check("{time: 2h}", "", "over the partition's limit");
-  check("{memory: 1T}", "", "Slurm refuses tasks of 1 core");
-  check("{}", "echo 'seed: 2' >>e.yaml;", "changed during the run");
-  check("{retries: 1}", "echo 'sead: 2' >>e.yaml;", "a task could not work");
+  check("{memory: 1T}", "", "Slurm refuses jobs of 1 core");
+  check("{}", "echo c,d >>g.csv;", "changed during the run");
+  check("{retries: 1}", "rm -f g.csv;", "a job could not work");
+}
+
+TEST_CASE("an edit of the experiment does not disturb the jobs of a run" *
+          doctest::skip(unavailable())) {
+  const std::string experiment = one_task + "repeats: 1\nmethods: [degree]\n";
+  const Study study(experiment);
+  study.wrap("sbatch", "echo 'sead: 2' >>e.yaml; $real \"$@\"");
+  succeed(study.start());
+  study.folder.write("e.yaml", experiment);
+  study.check_local_scores();
 }
 
 TEST_CASE("a small limit on arrays and on jobs only slows a study" * doctest::skip(unavailable())) {

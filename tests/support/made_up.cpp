@@ -7,8 +7,8 @@
 
 #include <nebench/kit/random.hpp>
 
-#include "run/provenance.hpp"
 #include "store/store.hpp"
+#include "tasks/presets.hpp"
 
 namespace nebench::test {
 namespace {
@@ -152,12 +152,12 @@ MadeUp::MadeUp(const MadeUpOptions& options)
             .baseline = options.methods.front()} {
   Maker maker(options, *this);
   for (const std::string& name : options.tasks) {
-    Task changed = find_protocol(study.protocol).task(to_task_kind(name));
-    changed.set("repeats", std::to_string(options.repeats));
-    if (name == "link-prediction") changed.set("evaluators", "logistic,dot");
-    if (name == "node-classification") changed.set("shuffles", "1");
+    TaskPointer changed = find_preset(study.protocol).task(name);
+    changed = changed->with("repeats", std::to_string(options.repeats));
+    if (name == "link-prediction") changed = changed->with("evaluators", "logistic,dot");
+    if (name == "node-classification") changed = changed->with("shuffles", "1");
     study.tasks.push_back(
-        {name, {}, name, format_assignments(changed.changes), details_of(changed)});
+        {name, {}, name, format_assignments(changed->request.changes), changed->values()});
   }
   for (const std::string& name : options.methods) {
     study.methods.push_back({.name = name,

@@ -1,7 +1,7 @@
 // Studies with made-up results, of any size, for tests of all that reads a result folder.
 #pragma once
 
-#include "store/study.hpp"
+#include "store/records.hpp"
 #include "support/files.hpp"
 
 namespace nebench::test {

@@ -118,8 +118,9 @@ class BoardFigures {
       chart.rows.push_back(
           box_row(name(contrast.method), style_of(contrast.method), differences_of(contrast)));
     }
-    return drawing("differences", row_charts({chart}),
-                   fmt::format("Differences in {} from the baseline. {}", ranked_.metric, boxes));
+    return drawing(
+        "differences", row_charts({chart}),
+        fmt::format("Differences in {} from the baseline. {}", ranked_.metric.name, boxes));
   }
 
   Drawing ranks() const {
@@ -150,20 +151,21 @@ class BoardFigures {
                                                             : contrast_row(*found));
       }
     }
-    return {drill.name, row_charts(charts, true),
-            fmt::format("{}, by {}. {}", drill.title, ranked_.metric, explain(drill.contrasts))};
+    return {
+        drill.name, row_charts(charts, true),
+        fmt::format("{}, by {}. {}", drill.title, ranked_.metric.name, explain(drill.contrasts))};
   }
 
   Drawing standard_errors() const {
     return drawing("errors",
-                   spread(fmt::format("standard error of {} (points)", ranked_.metric),
+                   spread(fmt::format("standard error of {} (points)", ranked_.metric.name),
                           [](const Entry& entry) { return entry.standard_error; }),
                    fmt::format("Standard errors across repeats. {}", boxes));
   }
 
   Drawing optimism() const {
     return drawing("optimism",
-                   spread(fmt::format("gain in {} (points)", ranked_.metric),
+                   spread(fmt::format("gain in {} (points)", ranked_.metric.name),
                           [](const Entry& entry) { return std::optional(entry.optimism); }),
                    fmt::format("What choosing settings on the test data would add. {}", boxes));
   }
@@ -225,7 +227,7 @@ class BoardFigures {
       "Each marker is a dataset; a box spans their quartiles, with a bar at the median.";
 
   std::string name(std::size_t method) const { return study_.methods[method].label(); }
-  std::string score_title() const { return ranked_.metric + " (%)"; }
+  std::string score_title() const { return ranked_.metric.name + " (%)"; }
   Drawing drawing(std::string_view suffix, Canvas canvas, std::string caption) const {
     return {fmt::format("{}-{}", board_.name, suffix), std::move(canvas), std::move(caption)};
   }

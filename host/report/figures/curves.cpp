@@ -7,6 +7,7 @@
 #include <nebench/kit/random.hpp>
 
 #include "report/figures/charts.hpp"
+#include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
@@ -18,8 +19,6 @@ constexpr std::size_t resamples = 2000;
 
 /// A method may report the largest double in place of infinity, and no axis spans that.
 bool is_drawable(double value) { return std::abs(value) < 1e100; }
-
-bool among(const Texts& texts, Text text) { return std::ranges::count(texts, text) > 0; }
 
 /// A metric's value in each repeat.
 class Measurements {
@@ -45,13 +44,8 @@ class Measurements {
     for (const std::string* key :
          fits_.at({result.task, result.evaluator, result.dataset, result.method, result.setting})) {
       const FitRecord& fit = records_.fits.at(*key);
-      if (metric == "fit_seconds") {
-        values.push_back(fit.seconds);
-      } else if (metric == "peak_mb") {
-        values.push_back(fit.peak_megabytes());
-      } else if (reported && fit.numbers.contains(name)) {
-        values.push_back(fit.numbers.at(name));
-      }
+      const std::map<std::string, double> numbers = reported ? fit.numbers : fit.costs();
+      if (numbers.contains(name)) values.push_back(numbers.at(name));
     }
     return values;
   }
@@ -98,11 +92,11 @@ void group(const Plot& plot, std::span<CurvePoint> points,
   for (Text variable : varying_variables(coordinates)) {
     const bool of_method = owner_of(variable) == "method";
     if (variable == plot.x && variable != "method") continue;
-    if (!among(panels, variable) && moves_with_x(plot, variable, points, coordinates)) continue;
+    if (!contains(panels, variable) && moves_with_x(plot, variable, points, coordinates)) continue;
     // A method keeps its whole name, and so its style, even in a panel of its own.
     if (of_method) {
       series.push_back(variable);
-    } else if (!among(series, variable)) {
+    } else if (!contains(series, variable)) {
       panels.push_back(variable);
     }
   }
@@ -176,7 +170,7 @@ std::vector<CurvePoint> curve_points(const Plot& plot, const Study& study, const
     for (std::size_t index = 0; const Result& result : results) {
       const Coordinates& own = all[index++];
       if (!plot.covers(own) || !plot.places(own)) continue;
-      if (!has_metric[result.task] && !among(metrics_of(study.tasks[result.task]), metric))
+      if (!has_metric[result.task] && !contains(metrics_of(study.tasks[result.task]), metric))
         continue;
       const DatasetProperties* dataset = records.properties_of(study.datasets[result.dataset]);
       if (plot.x_is_size() && dataset == nullptr) continue;
@@ -190,16 +184,11 @@ std::vector<CurvePoint> curve_points(const Plot& plot, const Study& study, const
   return points;
 }
 
-Coordinates coordinates_of(const Study& study, const Result& result) {
-  return {study.tasks[result.task], result.evaluator, study.datasets[result.dataset],
-          study.methods[result.method]};
-}
-
 std::string describe(const Coordinates& result, const std::vector<std::string>& variables) {
   std::string text;
   std::string_view last_owner;
   for (const auto& [variable, value] : result.values) {
-    if (!among(variables, variable)) continue;
+    if (!contains(variables, variable)) continue;
     const std::string_view owner = owner_of(variable);
     if (!text.empty()) text += owner == last_owner ? " " : ", ";
     text +=

@@ -1,7 +1,6 @@
 // The numbers of a plot of curves.
 #pragma once
 
-#include "experiment/plots.hpp"
 #include "judge/statistics.hpp"
 #include "judge/summary.hpp"
 
@@ -39,7 +38,6 @@ struct CurvePoint {
 std::vector<CurvePoint> curve_points(const Plot& plot, const Study& study, const Records& records,
                                      std::span<const Result> results);
 
-Coordinates coordinates_of(const Study& study, const Result& result);
 /// The values of these variables that the result has, such as "cora, an2vec dim=8".
 std::string describe(const Coordinates& result, const std::vector<std::string>& variables);
 /// Those on which some of the results differ, or that only some have.

@@ -43,8 +43,7 @@ Figures draw_figures(const Analysis& analysis, const fs::path& folder) {
   }
   for (const Assignments& stored : analysis.study.plots) {
     const Plot asked(stored);
-    PlotDrawing plot =
-        asked.scatter ? draw_scatter(asked, analysis, folder) : draw_curves(asked, analysis);
+    PlotDrawing plot = asked.scatter ? draw_scatter(asked, analysis) : draw_curves(asked, analysis);
     plot.drawing.name = "plot_" + asked.name;  // No other figure has this sign in its name.
     files.push_back(plot.drawing.name + ".csv");
     write_file(target / files.back(), [&](std::ostream& out) { out << plot.csv; });

@@ -1,7 +1,6 @@
 // The figures that an experiment asks for.
 #pragma once
 
-#include "experiment/plots.hpp"
 #include "judge/analysis.hpp"
 #include "report/figures/gnuplot.hpp"
 
@@ -14,8 +13,7 @@ struct PlotDrawing {
 };
 
 PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis);
-/// `folder` is the result folder.
-PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis, const fs::path& folder);
+PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis);
 
 /// "The plot loss lacks 3 points: crashed, pending." Empty without causes.
 std::string what_it_lacks(const Plot& plot, const std::vector<std::string>& causes,

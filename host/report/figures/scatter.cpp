@@ -1,128 +1,120 @@
-#include "report/figures/scatter.hpp"
+#include <algorithm>
+#include <cmath>
 
-#include <nebench/kit/decompose.hpp>
-#include <nebench/kit/dense.hpp>
-
-#include "base/error.hpp"
+#include "report/csv_writer.hpp"
+#include "report/figures/charts.hpp"
 #include "report/figures/curves.hpp"
-#include "run/chosen_embedding.hpp"
-#include "run/keys.hpp"
-#include "store/database.hpp"
+#include "report/figures/plot_figures.hpp"
 
 namespace nebench::host {
 namespace {
 
-constexpr const char* file_name = "scatters.db";
-constexpr const char* schema =
-    "CREATE TABLE IF NOT EXISTS points (key TEXT, labels TEXT, node TEXT, label TEXT, x REAL, y "
-    "REAL)";
+using Text = const std::string&;
 
-std::string key_of(const Study& study, const Records& records, const Result& result) {
-  const Candidate& candidate = result.selection.usual.candidate;
-  return Digest::of(records.fits.at(chosen_cell(study, result, 0).fit).digest, candidate.scaling,
-                    candidate.vectors, study.datasets[result.dataset].label())
-      .hex();
+constexpr Colour unnamed = 0xbbbbbb;  ///< Nodes without a label in the legend.
+
+/// Only the filled markers, since small open ones are faint.
+Style label_style(std::size_t index) {
+  return {style_of(index).colour, style_of(index % 5).marker};
 }
 
-std::vector<ScatterPoint> points_of(const ChosenEmbedding& chosen) {
-  const Labels& labels = chosen.dataset->labels;
-  std::vector<std::size_t> sizes(labels.count());
-  for (const Label label : labels.ids) ++sizes[label];
-
-  // Nodes are in the order of a hash of their names, so the first are a fair sample.
-  const std::size_t count = std::min(chosen.nodes.size(), most_scatter_points);
-  std::vector<ScatterPoint> points;
-  for (const Point at : project({chosen.vectors.values().data(), count, chosen.vectors.width()})) {
-    const Node node = chosen.nodes[points.size()];
-    ScatterPoint& point = points.emplace_back(ScatterPoint{chosen.dataset->names[node], "", at});
-    if (labels.count() == 0 || labels.of(node).empty()) continue;
-    point.label =
-        labels
-            .names[std::ranges::max(labels.of(node), {}, [&](Label each) { return sizes[each]; })];
+/// The commonest labels, each with a style of its own, by name.
+std::vector<std::string> commonest_labels(const std::vector<std::vector<Scatter::Node>>& panels) {
+  constexpr std::size_t most = 14;
+  std::map<std::string, std::size_t> sizes;
+  for (const auto& panel : panels) {
+    for (const Scatter::Node& point : panel) ++sizes[point.label];
   }
-  return points;
+  sizes.erase("");
+  std::vector<std::string> labels;
+  labels.reserve(sizes.size());
+  for (const auto& [label, size] : sizes) labels.push_back(label);
+  std::ranges::sort(labels, std::greater(),
+                    [&](Text label) { return std::pair(sizes[label], label); });
+  labels.resize(std::min(labels.size(), most));
+  std::ranges::sort(labels, {}, [](Text label) { return std::pair(parse_integer(label), label); });
+  return labels;
+}
+
+/// Both axes have one scale, so that distances are true.
+Canvas scatter_panel(const std::vector<Scatter::Node>& points,
+                     const std::vector<std::string>& labels, Text title, double side) {
+  Box box;
+  for (const Scatter::Node& point : points) box.cover(Point{point.x, point.y});
+  const double half = std::max(box.width(), box.height()) / 2;
+  const Point middle{(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+  const Axis x({middle.x - half, middle.x + half}, {"first component", side});
+  const Axis y({middle.y - half, middle.y + half},
+               {.title = "second component", .length = side, .upright = true});
+  Canvas canvas = frame(x, y, title);
+  const double radius = std::clamp(side / 4 / std::sqrt(double(points.size())), 0.8, 2.6);
+  for (const bool named : {false, true}) {
+    for (const Scatter::Node& point : points) {
+      const std::size_t label = std::ranges::find(labels, point.label) - labels.begin();
+      if (named != (label < labels.size())) continue;
+      canvas.mark({x(point.x), y(point.y)}, named ? label_style(label) : Style{unnamed}, radius);
+    }
+  }
+  return canvas;
 }
 
 }  // namespace
 
-std::vector<Point> project(ConstRows vectors) {
-  kit::Matrix plane(vectors);
-  if (vectors.width > 2) {
-    std::vector<double> totals(vectors.width);
-    for (std::size_t index = 0; const float value : plane.values())
-      totals[index++ % vectors.width] += value;
-    for (std::size_t index = 0; float& value : plane.values())
-      value -= float(totals[index++ % vectors.width] / double(vectors.count));
-    const kit::Eigenpairs axes =
-        kit::symmetric_eigenpairs(kit::product(plane, plane, {.transpose_a = true}));
-    plane = kit::product(plane, axes.vectors.columns(0, 2));
+PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis) {
+  const Study& study = analysis.study;
+  CsvWriter writer;
+  writer.row(split_list("task, evaluator, dataset, method, node, label, x, y"));
+  std::vector<Coordinates> shown;
+  std::vector<std::vector<Scatter::Node>> panels;
+  std::vector<std::string> causes;
+  for (const Result& result : analysis.results) {
+    Coordinates coordinates = coordinates_of(study, result);
+    if (!plot.covers(coordinates)) continue;
+    const auto& scatters = analysis.records.scatters;
+    const auto stored =
+        scatters.find(result.ok() ? scatter_key(study, analysis.records, result) : "");
+    if (stored == scatters.end()) {
+      causes.emplace_back(result.ok() ? "not stored by `run`" : status_name(result.status));
+      continue;
+    }
+    for (const auto& [node, label, x, y] : stored->second.nodes) {
+      writer.row(study.tasks[result.task].label(), result.evaluator,
+                 study.datasets[result.dataset].label(), study.methods[result.method].label(), node,
+                 label, x, y);
+    }
+    shown.push_back(std::move(coordinates));
+    panels.push_back(stored->second.nodes);
   }
-  std::vector<Point> points(vectors.count);
-  for (std::size_t row = 0; row < points.size(); ++row)
-    points[row] = {plane[row][0], plane.width() > 1 ? plane[row][1] : 0};
-  return points;
-}
 
-std::vector<std::string> store_scatters(const Experiment& experiment, Inputs& inputs, Store& store,
-                                        const fs::path& folder) {
-  const std::vector<Plot> plots(experiment.plots.begin(), experiment.plots.end());
-  if (std::ranges::none_of(plots, &Plot::scatter)) return {};
-  const Study study = store.study();
-  const Records records = store.results();
-  Database database(folder / file_name, true);
-  const auto keep = [&](const Result& result) {
-    const std::string key = key_of(study, records, result);
-    const auto dataset = inputs.dataset(result.dataset, experiment.tasks[result.task].task, 0);
-    const std::string labels =
-        Digest::of(DataDigests(*dataset).labels, join(dataset->labels.names)).hex();
-    if (database
-            .prepare(
-                fmt::format("SELECT 1 FROM points WHERE key = '{}' AND labels = '{}'", key, labels))
-            .next())
-      return;
-    const auto points =
-        points_of(chosen_embedding(experiment, {study, records, result, 0, folder}));
-    database.transaction([&] {
-      database.prepare("DELETE FROM points WHERE key = ?").run(key);
-      Statement add = database.prepare("INSERT INTO points VALUES (?, ?, ?, ?, ?, ?)");
-      for (const auto& [node, label, at] : points) add.run(key, labels, node, label, at.x, at.y);
-    });
-  };
-
-  database.execute(schema);
-  std::vector<std::string> problems;
-  for (const Result& result : summarise(study, records)) {
-    const Coordinates coordinates = coordinates_of(study, result);
-    const auto shows = [&](const Plot& plot) { return plot.scatter && plot.covers(coordinates); };
-    if (!result.ok() || std::ranges::none_of(plots, shows)) continue;
-    const auto note = [&](const std::exception& error) {
-      problems.push_back(
-          fmt::format("No scatter of {}: {}", study.methods[result.method].label(), error.what()));
-    };
-    try {
-      keep(result);
-    } catch (const InputError& error) {
-      note(error);
-    } catch (const NoResult& error) {
-      note(error);
+  const std::vector<std::string> labels = commonest_labels(panels);
+  std::vector<std::string> variables = varying_variables(shown);
+  for (const Coordinates& coordinates : shown) {
+    for (const auto& [variable, value] : coordinates.values) {
+      if (owner_of(variable) == "dataset" || owner_of(variable) == "method")
+        variables.push_back(variable);
     }
   }
-  return problems;
-}
-
-std::vector<ScatterPoint> stored_scatter(const Study& study, const Records& records,
-                                         const Result& result, const fs::path& folder) {
-  const fs::path file = folder / file_name;
-  // A file is empty until it has its table.
-  if (!result.ok() || !fs::exists(file) || fs::is_empty(file)) return {};
-  Database database(file, false);
-  Statement rows = database.prepare(
-      fmt::format("SELECT node, label, x, y FROM points WHERE key = '{}' ORDER BY rowid",
-                  key_of(study, records, result)));
-  std::vector<ScatterPoint> points;
-  for (ScatterPoint point; rows.next(point.node, point.label, point.at.x, point.at.y);)
-    points.push_back(point);
-  return points;
+  std::vector<Canvas> frames;
+  bool has_others = false;
+  for (const auto& points : panels) {
+    frames.push_back(scatter_panel(points, labels, describe(shown[frames.size()], variables),
+                                   frame_size(panels.size()).x));
+    has_others |= std::ranges::any_of(points, [&](const Scatter::Node& point) {
+      return std::ranges::count(labels, point.label) == 0;
+    });
+  }
+  std::vector<LegendEntry> legend;
+  legend.reserve(labels.size() + 1);
+  for (Text label : labels) legend.push_back({label, label_style(legend.size())});
+  if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
+  Canvas canvas = arrange_panels(frames);
+  add_legend(canvas, legend);
+  const std::string caption =
+      "The chosen embedding of the first repeat on its first two principal components, by label.";
+  return {
+      {.canvas = canvas, .caption = plot.caption.empty() ? caption : plot.caption + " " + caption},
+      writer.text(),
+      what_it_lacks(plot, causes, "embedding")};
 }
 
 }  // namespace nebench::host

@@ -18,9 +18,9 @@ constexpr int cannot_start = 127;
 constexpr int megabyte_bits = 20;
 
 /// All that varies arrives as an argument, so the shell never reads it as code.
-constexpr const char* task_script = R"(#!/bin/sh
-pack="$3_$SLURM_ARRAY_TASK_ID"
-exec "$1" trial "$2" --pack "$pack" >"$pack.log" 2>&1
+constexpr const char* job_script = R"(#!/bin/sh
+pack="$2_$SLURM_ARRAY_TASK_ID"
+exec "$1" trial "$pack" --pack "$3" >"$pack.log" 2>&1
 )";
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> parts) {
@@ -94,12 +94,12 @@ bool ArraySize::learn(Submission answer, std::size_t size) {
   return answer == Submission::accepted || size > 1;
 }
 
-std::string TaskState::describe_end() const {
-  if (!ended()) return "Slurm has no record of how the task ended";
+std::string JobState::describe_end() const {
+  if (!ended()) return "Slurm has no record of how the job ended";
   return fmt::format("job {} ended as {}{}", id, state, node.empty() ? "" : " on " + node);
 }
 
-bool TaskState::ended() const {
+bool JobState::ended() const {
   const Words ends{"BOOT_FAIL", "CANCELLED",     "COMPLETED", "DEADLINE", "FAILED",
                    "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"};
   return std::ranges::count(ends, state) > 0;
@@ -137,10 +137,10 @@ Ceiling Cluster::ceiling() const {
 
 Submission Cluster::submit(const JobArray& array, const std::function<bool()>& give_up) const {
   const fs::path script = array.folder / (array.name + ".sh");
-  write_file(script, [](std::ostream& out) { out << task_script; });
+  write_file(script, [](std::ostream& out) { out << job_script; });
 
   const auto& [cores, memory_bytes, minutes] = array.resources;
-  // Slurm must not run a task again by itself: the coordinator counts the losses.
+  // Slurm must not run a job again by itself: the coordinator counts the losses.
   Words command{"sbatch",
                 "--job-name=" + array.name,
                 fmt::format("--array=0-{}", array.size - 1),
@@ -154,8 +154,9 @@ Submission Cluster::submit(const JobArray& array, const std::function<bool()>& g
   if (!options_.partition.empty()) command.push_back("--partition=" + options_.partition);
   if (!options_.account.empty()) command.push_back("--account=" + options_.account);
   command.insert(command.end(), options_.extra.begin(), options_.extra.end());
-  command.insert(command.end(), {script, installation_root() / "bin/nebench", array.experiment,
-                                 array.folder / array.name});
+  command.insert(command.end(),
+                 {script, installation_root() / "bin/nebench", array.folder / array.name,
+                  fmt::format("{}", options_.file_delay)});
 
   const auto [status, text] =
       ask_slurm(command, [&](const std::string& said) { return give_up() || queue_is_full(said); });
@@ -166,14 +167,14 @@ Submission Cluster::submit(const JobArray& array, const std::function<bool()>& g
     return Submission::too_large;
   if (give_up() || mentions(text, {"Unable to contact", "timed out", "Zero Bytes", "standby"}))
     return Submission::unknown;
-  refuse("Slurm refuses tasks of {}, {} and {}; see `slurm` in the experiment:\n{}",
+  refuse("Slurm refuses jobs of {}, {} and {}; see `slurm` in the experiment:\n{}",
          counted(cores, "core"), counted(minutes, "minute"),
          memory_bytes > 0 ? format_bytes(memory_bytes) : "any memory", trim(text));
 }
 
-std::optional<TaskStates> Cluster::states(std::span<const std::string> array_names,
-                                          const std::function<bool()>& give_up) const {
-  TaskStates states;
+std::optional<JobStates> Cluster::states(std::span<const std::string> array_names,
+                                         const std::function<bool()>& give_up) const {
+  JobStates states;
   if (array_names.empty()) return states;
   const Answer answer = ask_slurm(
       {"squeue", "--noheader", "--all", "--array", "--states=all", "--format=%j|%K|%F|%T|%r|%N",

@@ -10,7 +10,7 @@
 
 namespace nebench::host {
 
-/// What each task of an array asks for.
+/// What each job of an array asks for.
 struct Resources {
   int cores = 1;
   std::uint64_t memory_bytes = 0;  ///< 0 on a cluster that does not count memory.
@@ -19,18 +19,17 @@ struct Resources {
   friend auto operator<=>(const Resources&, const Resources&) = default;
 };
 
-/// The most that a task can have.
+/// The most that a job can have.
 struct Ceiling {
   std::optional<std::uint64_t> memory_bytes;  ///< Nothing if the cluster does not count memory.
   double seconds = 0;                         ///< May be infinite.
 };
 
-/// Task INDEX of the array runs `nebench trial EXPERIMENT --pack FOLDER/NAME_INDEX`.
+/// Job INDEX of the array runs `nebench trial FOLDER/NAME_INDEX --pack SECONDS`.
 struct JobArray {
   std::string name;
   std::size_t size;
   Resources resources;
-  fs::path experiment;
   fs::path folder;
 };
 
@@ -55,7 +54,7 @@ class ArraySize {
   std::size_t next_;
 };
 
-struct TaskState {
+struct JobState {
   std::string id;     ///< For scancel.
   std::string state;  ///< Such as PENDING or NODE_FAIL.
   std::string reason;
@@ -66,12 +65,12 @@ struct TaskState {
   bool evicted() const {
     return state == "CANCELLED" || state == "PREEMPTED" || state == "NODE_FAIL";
   }
-  /// For a message about a task that is gone.
+  /// For a message about a job that is gone.
   std::string describe_end() const;
 };
 
 /// By NAME_INDEX.
-using TaskStates = std::map<std::string, TaskState>;
+using JobStates = std::map<std::string, JobState>;
 
 class Cluster {
  public:
@@ -83,9 +82,9 @@ class Cluster {
 
   /// Throws InputError for any refusal that waiting will not mend.
   Submission submit(const JobArray& array, const std::function<bool()>& give_up) const;
-  /// Slurm forgets a task some minutes after its end. Nothing if it does not answer.
-  std::optional<TaskStates> states(std::span<const std::string> array_names,
-                                   const std::function<bool()>& give_up) const;
+  /// Slurm forgets a job some minutes after its end. Nothing if it does not answer.
+  std::optional<JobStates> states(std::span<const std::string> array_names,
+                                  const std::function<bool()>& give_up) const;
   /// False if Slurm does not answer.
   bool cancel(std::vector<std::string> ids) const;
 

@@ -13,7 +13,7 @@
 namespace nebench::host {
 namespace {
 
-using Kind = TaskReply::Kind;
+using Kind = JobReply::Kind;
 using Places = std::map<std::size_t, std::size_t>;  // From a trial to its place in a pack.
 
 constexpr std::chrono::milliseconds nap{100};
@@ -30,25 +30,26 @@ struct Submitted {
   Places owed;  ///< The trials without a reply.
   bool inherited = false;
   bool started = false;
-  std::string trouble;
-  TaskState last_seen;
+  std::string trouble;  ///< Why it gave up, if it did.
+  bool too_small = false;
+  JobState last_seen;
   std::optional<Stopwatch> since_end;
 };
 
 class Coordinator {
  public:
-  Coordinator(std::vector<Trial> trials, const Ceiling& ceiling, const fs::path& results,
-              const ExecutorContext& context)
+  Coordinator(std::vector<TrialSpec> trials, const SlurmOptions& options, const Ceiling& ceiling,
+              const fs::path& results, const ExecutorContext& context)
       : trials_(std::move(trials)),
         context_(context),
-        options_(context.experiment.slurm),
+        options_(options),
         folder_(slurm_folder(results)),
         cluster_(options_),
-        packer_(trials_, context.experiment, ceiling),
+        packer_(trials_, options, ceiling),
         false_starts_(trials_.size()),
         progress_{.total = trials_.size()} {
     for (std::size_t index = 0; index < trials_.size(); ++index)
-      index_of_[trials_[index].fit_key] = index;
+      index_of_[trials_[index].key] = index;
   }
 
   void run() {
@@ -75,7 +76,7 @@ class Coordinator {
     const bool cancelled = cancel_all();
     read_replies();
     if (!cancelled) return context_.on_notice("Slurm does not answer, so jobs may still be queued");
-    while (!tasks_.empty()) close(tasks_.begin()->first);
+    while (!jobs_.empty()) close(jobs_.begin()->first);
     std::error_code not_empty;
     for (const fs::path& path : {replies_folder(folder_), folder_}) fs::remove(path, not_empty);
   }
@@ -87,40 +88,40 @@ class Coordinator {
       // The folder may hold a user's files too.
       const std::string name = entry.path().filename();
       if (!name.starts_with(array_prefix) || entry.path().has_extension()) continue;
-      Submitted& task = follow(name, read_pack(entry.path()).value_or(Pack()));
-      task.inherited = true;
-      std::erase_if(task.owed, [&](const auto& owed) { return !taken.insert(owed.first).second; });
-      for (const auto& [trial, place] : task.owed) {
-        const PackedTrial& packed = task.pack.trials[place];
+      Submitted& job = follow(name, read_pack(entry.path()).value_or(Pack()));
+      job.inherited = true;
+      std::erase_if(job.owed, [&](const auto& owed) { return !taken.insert(owed.first).second; });
+      for (const auto& [trial, place] : job.owed) {
+        const PackedTrial& packed = job.pack.trials[place];
         packer_.losses(trial) = packed.losses;
-        context_.cache.reserve(packed.fit_key, packed.embedding_bytes);
+        context_.cache.reserve(packed.spec.key, packed.embedding_bytes);
       }
     }
     packer_.withdraw([&](std::size_t trial) { return taken.contains(trial); });
-    if (!tasks_.empty())
+    if (!jobs_.empty())
       context_.on_notice(
-          fmt::format("taking over {} from the last run", counted(tasks_.size(), "task")));
+          fmt::format("taking over {} from the last run", counted(jobs_.size(), "job")));
   }
 
   Submitted& follow(const std::string& name, Pack pack) {
-    Submitted& task = tasks_[name] = {std::move(pack)};
-    for (std::size_t place = 0; place < task.pack.trials.size(); ++place) {
-      const auto known = index_of_.find(task.pack.trials[place].fit_key);
-      if (known != index_of_.end()) task.owed[known->second] = place;
+    Submitted& job = jobs_[name] = {std::move(pack)};
+    for (std::size_t place = 0; place < job.pack.trials.size(); ++place) {
+      const auto known = index_of_.find(job.pack.trials[place].spec.key);
+      if (known != index_of_.end()) job.owed[known->second] = place;
     }
-    return task;
+    return job;
   }
 
-  /// Stops following a task. The trials that it still owes wait for another.
+  /// Stops following a job. The trials that it still owes wait for another.
   void close(const std::string& name) {
-    const auto task = tasks_.extract(name);
-    for (const auto& [trial, place] : task.mapped().owed | std::views::reverse) settle(trial);
+    const auto job = jobs_.extract(name);
+    for (const auto& [trial, place] : job.mapped().owed | std::views::reverse) settle(trial);
     remove_pack(folder_ / name);
   }
 
-  /// The trial no longer has a task.
+  /// The trial no longer has a job.
   void settle(std::size_t trial) {
-    context_.cache.release(trials_[trial].fit_key);
+    context_.cache.release(trials_[trial].key);
     if (!trials_[trial].evaluations.empty()) packer_.put_back(trial);
   }
 
@@ -133,49 +134,50 @@ class Coordinator {
       auto reply = read_reply(entry.path());
       if (!reply) continue;
       files.push_back(entry.path());
-      const auto known = tasks_.find(entry.path().stem());
+      const auto known = jobs_.find(entry.path().stem());
       Submitted stranger{.inherited = true};
-      Submitted& task = known == tasks_.end() ? stranger : known->second;
-      if (reply->kind == Kind::outdated && !task.inherited) outdated = reply->message;
-      accept(*reply, task);
-      merge_into(records, reply->records);
+      Submitted& job = known == jobs_.end() ? stranger : known->second;
+      if (reply->kind == Kind::outdated && !job.inherited) outdated = reply->message;
+      accept(*reply, job);
+      records.merge(reply->records);
     }
     context_.store.add(records);
     for (const fs::path& file : files) fs::remove(file);
     std::vector<std::string> over;
-    for (const auto& [name, task] : tasks_) {
-      if (task.started && task.owed.empty() && !task.inherited) over.push_back(name);
+    for (const auto& [name, job] : jobs_) {
+      if (job.started && job.owed.empty() && !job.inherited) over.push_back(name);
     }
     for (const std::string& name : over) close(name);
     if (!outdated.empty() && !context_.interrupted()) throw std::runtime_error(outdated);
   }
 
-  /// A result counts whenever it arrives, even from a task that was given up.
-  void accept(const TaskReply& reply, Submitted& task) {
+  /// A result counts whenever it arrives, even from a job that was given up.
+  void accept(const JobReply& reply, Submitted& job) {
     if (!reply.message.empty()) {
-      task.trouble = reply.message;
+      job.trouble = reply.message;
+      job.too_small = reply.kind == Kind::too_small;
       return;
     }
-    task.started = true;
+    job.started = true;
     const auto known = index_of_.find(reply.fit_key);
     if (known == index_of_.end()) return;
     const std::size_t trial = known->second;
-    if (reply.kind == Kind::needs_memory) packer_.raise_memory(trial, task.pack.resources);
+    if (reply.kind == Kind::needs_memory) packer_.raise_memory(trial, job.pack.resources);
     if (reply.kind == Kind::finished) count_in(trial, reply.records, reply.seconds);
-    if (!task.owed.contains(trial)) return;
-    const std::size_t place = task.owed[trial];
-    const Places freed = reply.kind == Kind::hands_back ? task.owed : Places{{trial, place}};
+    if (!job.owed.contains(trial)) return;
+    const std::size_t place = job.owed[trial];
+    const Places freed = reply.kind == Kind::hands_back ? job.owed : Places{{trial, place}};
     for (const auto& [other, at] : freed | std::views::reverse) {
       if (at < place) continue;
-      task.owed.erase(other);
+      job.owed.erase(other);
       settle(other);
     }
   }
 
   /// Marks the trial as done, if these records are all that it lacks.
   void count_in(std::size_t index, const Records& records, std::optional<double> seconds) {
-    Trial& trial = trials_[index];
-    const auto arrived = [&](const Evaluation& each) {
+    TrialSpec& trial = trials_[index];
+    const auto arrived = [&](const EvaluationSpec& each) {
       return records.evaluations.contains(each.key);
     };
     if (trial.evaluations.empty() || !std::ranges::all_of(trial.evaluations, arrived)) return;
@@ -186,40 +188,40 @@ class Coordinator {
     trial.evaluations.clear();
   }
 
-  std::optional<TaskStates> states(const std::function<bool()>& give_up) const {
+  std::optional<JobStates> states(const std::function<bool()>& give_up) const {
     std::set<std::string> arrays;
-    for (const auto& [name, task] : tasks_) arrays.insert(name.substr(0, name.rfind('_')));
+    for (const auto& [name, job] : jobs_) arrays.insert(name.substr(0, name.rfind('_')));
     return cluster_.states(std::vector(arrays.begin(), arrays.end()), give_up);
   }
 
-  /// False if Slurm does not answer, in which case no task is taken for lost.
+  /// False if Slurm does not answer, in which case no job is taken for lost.
   bool poll() {
     const auto now = states(context_.interrupted);
     progress_.detail = "Slurm does not answer";
     if (!now) return false;
-    read_replies();  // Those that a task wrote just before it ended.
+    read_replies();  // Those that a job wrote just before it ended.
 
     std::vector<std::string> over;
     std::vector<std::string> unwanted;
     std::map<std::string, std::size_t> counts;
     std::string reason;
-    for (auto& [name, task] : tasks_) {
+    for (auto& [name, job] : jobs_) {
       const auto seen = now->find(name);
-      if (seen != now->end()) task.last_seen = seen->second;
-      const std::string& state = task.last_seen.state;
-      if (seen != now->end() && !task.last_seen.ended()) {
-        task.since_end.reset();
+      if (seen != now->end()) job.last_seen = seen->second;
+      const std::string& state = job.last_seen.state;
+      if (seen != now->end() && !job.last_seen.ended()) {
+        job.since_end.reset();
         ++counts[state];
-        if (state == "PENDING" && task.last_seen.reason != "None") reason = task.last_seen.reason;
-        if (task.owed.empty()) unwanted.push_back(task.last_seen.id);
-      } else if (!task.since_end) {
-        task.since_end.emplace();
+        if (state == "PENDING" && job.last_seen.reason != "None") reason = job.last_seen.reason;
+        if (job.owed.empty()) unwanted.push_back(job.last_seen.id);
+      } else if (!job.since_end) {
+        job.since_end.emplace();
       }
-      if (task.since_end && !may_still_reply(task)) over.push_back(name);
+      if (job.since_end && !may_still_reply(job)) over.push_back(name);
     }
     cluster_.cancel(unwanted);
     for (const std::string& name : over) {
-      if (!tasks_.at(name).owed.empty()) account_for_loss(name, tasks_.at(name));
+      if (!jobs_.at(name).owed.empty()) account_for_loss(name, jobs_.at(name));
       close(name);
     }
 
@@ -231,57 +233,56 @@ class Coordinator {
     return true;
   }
 
-  /// Of a task that has ended. One that was evicted has surely left work, which goes on at once.
-  bool may_still_reply(const Submitted& task) const {
-    return !task.owed.empty() && task.trouble.empty() && !task.last_seen.evicted() &&
-           task.since_end->seconds() < options_.file_delay;
+  /// Of a job that has ended. One that was evicted has surely left work, which goes on at once.
+  bool may_still_reply(const Submitted& job) const {
+    return !job.owed.empty() && job.trouble.empty() && !job.last_seen.evicted() &&
+           job.since_end->seconds() < options_.file_delay;
   }
 
   /// Only the trial that was under way is blamed. It then runs alone, and costs no other.
-  void account_for_loss(const std::string& name, const Submitted& task) {
-    const TaskState& end = task.last_seen;
+  void account_for_loss(const std::string& name, const Submitted& job) {
+    const JobState& end = job.last_seen;
     const auto place = [](const auto& owed) { return owed.second; };
-    const std::size_t trial = std::ranges::min_element(task.owed, {}, place)->first;
+    const std::size_t trial = std::ranges::min_element(job.owed, {}, place)->first;
     if (trials_[trial].evaluations.empty()) return;
 
-    const std::string said = task.trouble.empty() ? read_log(folder_ / name) : task.trouble;
-    const Status status = end.state == "OUT_OF_MEMORY" || tells_of_memory(said)
-                              ? Status::out_of_memory
-                          : end.state == "TIMEOUT" ? Status::timeout
-                                                   : Status::crashed;
-    if (status == Status::out_of_memory && packer_.raise_memory(trial, task.pack.resources)) return;
+    const std::string said = job.trouble.empty() ? read_log(folder_ / name) : job.trouble;
+    const Status status = end.state == "OUT_OF_MEMORY" || job.too_small ? Status::out_of_memory
+                          : end.state == "TIMEOUT"                      ? Status::timeout
+                                                                        : Status::crashed;
+    if (status == Status::out_of_memory && packer_.raise_memory(trial, job.pack.resources)) return;
     const bool at_ceiling = status == Status::timeout
-                                ? !packer_.raise_time(trial, task.pack.resources)
+                                ? !packer_.raise_time(trial, job.pack.resources)
                                 : status == Status::out_of_memory;
-    if (!task.started || !task.trouble.empty()) {
-      if (!task.inherited) count_false_start(trial, name, end, said);
+    if (!job.started || !job.trouble.empty()) {
+      if (!job.inherited) count_false_start(trial, name, end, said);
       return;
     }
 
     const int losses = ++packer_.losses(trial);
-    const bool hopeless = at_ceiling && task.pack.trials.size() == 1;
+    const bool hopeless = at_ceiling && job.pack.trials.size() == 1;
     if (losses <= options_.retries && !hopeless)
       return context_.on_notice(end.describe_end() + "; its trials run again");
     const EvaluationRecord record{
         .status = status,
-        .message = fmt::format("lost with its task {}; at last, {}", counted(losses, "time"),
+        .message = fmt::format("lost with its job {}; at last, {}", counted(losses, "time"),
                                end.describe_end()),
         .log = said,
-        .limits = context_.experiment.methods[trials_[trial].method].limits};
+        .limits = trials_[trial].limits};
     Records records;
-    for (const Evaluation& each : trials_[trial].evaluations)
-      records.evaluations[each.key] = record;
+    for (const EvaluationSpec& each : trials_[trial].evaluations)
+      (records.evaluations[each.key] = record).identity = trials_[trial].identity(each);
     context_.store.add(records);
     count_in(trial, records, std::nullopt);
   }
 
-  /// A task that cannot get to work says nothing of its trials, so none is recorded as failed.
+  /// A job that cannot get to work says nothing of its trials, so none is recorded as failed.
   /// The run stops if that goes on while nothing else finishes.
-  void count_false_start(std::size_t trial, const std::string& name, const TaskState& end,
+  void count_false_start(std::size_t trial, const std::string& name, const JobState& end,
                          const std::string& said) {
     auto& [count, done_then] = false_starts_[trial];
     if (std::exchange(done_then, progress_.done) != progress_.done) count = 0;
-    const std::string message = fmt::format("a task could not work ({}){}{}", end.describe_end(),
+    const std::string message = fmt::format("a job could not work ({}){}{}", end.describe_end(),
                                             said.empty() ? "" : ": ", said);
     if (++count <= options_.retries) return context_.on_notice(message);
     close(name);
@@ -291,8 +292,8 @@ class Coordinator {
 
   void submit() {
     const std::size_t most = context_.jobs;
-    while (tasks_.size() < most && !context_.interrupted()) {
-      std::vector<Pack> packs = packer_.take(std::min(array_size_.next(), most - tasks_.size()));
+    while (jobs_.size() < most && !context_.interrupted()) {
+      std::vector<Pack> packs = packer_.take(std::min(array_size_.next(), most - jobs_.size()));
       const std::size_t size = packs.size();
       if (size == 0) return;
       if (array_size_.learn(submit_array(std::move(packs)), size)) continue;
@@ -302,15 +303,14 @@ class Coordinator {
   }
 
   Submission submit_array(std::vector<Pack> packs) {
-    const JobArray array{new_array_name(), packs.size(), packs.front().resources,
-                         context_.experiment.file, folder_};
+    const JobArray array{new_array_name(), packs.size(), packs.front().resources, folder_};
     const auto name_of = [&](std::size_t index) { return fmt::format("{}_{}", array.name, index); };
     const auto withdraw = [&] {
       for (std::size_t index = array.size; index-- > 0;) close(name_of(index));
     };
     for (std::size_t index = 0; index < array.size; ++index) {
       for (PackedTrial& trial : packs[index].trials) {
-        if (!context_.cache.reserve(trial.fit_key, trial.embedding_bytes))
+        if (!context_.cache.reserve(trial.spec.key, trial.embedding_bytes))
           trial.embedding_bytes = 0;
       }
       write_pack(folder_ / name_of(index), packs[index]);
@@ -329,9 +329,8 @@ class Coordinator {
   bool cancel_all() {
     const auto now = states([] { return false; });
     std::set<std::string> arrays;
-    for (const auto& [name, task] : now.value_or(TaskStates())) {
-      if (!task.ended() && tasks_.contains(name))
-        arrays.insert(task.id.substr(0, task.id.find('_')));
+    for (const auto& [name, job] : now.value_or(JobStates())) {
+      if (!job.ended() && jobs_.contains(name)) arrays.insert(job.id.substr(0, job.id.find('_')));
     }
     return now && cluster_.cancel({arrays.begin(), arrays.end()});
   }
@@ -341,7 +340,7 @@ class Coordinator {
     std::size_t done_then = 0;
   };
 
-  std::vector<Trial> trials_;  ///< One that is done has no evaluations left.
+  std::vector<TrialSpec> trials_;  ///< One that is done has no evaluations left.
   const ExecutorContext& context_;
   const SlurmOptions& options_;
   fs::path folder_;
@@ -349,17 +348,17 @@ class Coordinator {
   Packer packer_;
   std::unordered_map<std::string, std::size_t> index_of_;
   std::vector<FalseStarts> false_starts_;
-  std::map<std::string, Submitted> tasks_;
+  std::map<std::string, Submitted> jobs_;
   ArraySize array_size_{std::size_t(context_.jobs)};
   Progress progress_;
 };
 
 }  // namespace
 
-void run_on_slurm(std::vector<Trial> trials, const Ceiling& ceiling, const fs::path& folder,
+void run_on_slurm(std::vector<TrialSpec> trials, const SlurmOptions& options,
+                  const Ceiling& ceiling, const fs::path& folder,
                   const ExecutorContext& context) try {
-  sort_for_running(trials);
-  Coordinator(std::move(trials), ceiling, folder, context).run();
+  Coordinator(std::move(trials), options, ceiling, folder, context).run();
   if (context.interrupted()) context.leave(nullptr);
 } catch (const std::exception& error) {
   context.on_notice("any jobs in the queue go on, for the next run to take over");

@@ -6,9 +6,9 @@
 
 namespace nebench::host {
 
-/// The experiment has been through fit_limits. This takes over the jobs of any earlier run in the
-/// folder. An interrupt cancels all jobs; an error leaves them for the next run.
-void run_on_slurm(std::vector<Trial> trials, const Ceiling& ceiling, const fs::path& folder,
-                  const ExecutorContext& context);
+/// The trials' experiment has been through fit_limits. This takes over the jobs of any earlier run
+/// in the folder. An interrupt cancels all jobs; an error leaves them for the next run.
+void run_on_slurm(std::vector<TrialSpec> trials, const SlurmOptions& options,
+                  const Ceiling& ceiling, const fs::path& folder, const ExecutorContext& context);
 
 }  // namespace nebench::host

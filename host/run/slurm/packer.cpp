@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include "run/trial.hpp"
 
@@ -11,7 +10,7 @@ namespace nebench::host {
 namespace {
 
 /// Clusters give each core at least this much anyway.
-constexpr std::uint64_t smallest_task_bytes = std::uint64_t{1} << 30;
+constexpr std::uint64_t smallest_job_bytes = std::uint64_t{1} << 30;
 /// For starting and loading.
 constexpr double set_up_seconds = 300;
 /// A method's settings differ this much in their length.
@@ -21,7 +20,7 @@ constexpr double fewest_packs = 32;
 constexpr std::size_t most_trials_in_pack = 2000;
 
 /// The rest is the host's.
-std::uint64_t share_of_fit(std::uint64_t task_bytes) { return task_bytes - task_bytes / 8; }
+std::uint64_t share_of_fit(std::uint64_t job_bytes) { return job_bytes - job_bytes / 8; }
 
 }  // namespace
 
@@ -35,9 +34,10 @@ void fit_limits(Experiment& experiment, const Ceiling& ceiling) {
   }
 }
 
-Packer::Packer(std::span<const Trial> trials, const Experiment& experiment, const Ceiling& ceiling)
+Packer::Packer(std::span<const TrialSpec> trials, const SlurmOptions& options,
+               const Ceiling& ceiling)
     : trials_(trials),
-      experiment_(experiment),
+      options_(options),
       ceiling_(ceiling),
       forecast_(trials),
       waiting_(trials.size()),
@@ -66,20 +66,19 @@ std::vector<Pack> Packer::take(std::size_t most) {
 }
 
 bool Packer::raise_memory(std::size_t trial, const Resources& asked) {
-  std::uint64_t& least = least_memory_[{trials_[trial].method, trials_[trial].dataset}];
+  std::uint64_t& least = least_memory_[group_of(trials_[trial])];
   least = std::max(least, 4 * asked.memory_bytes);
   return asked.memory_bytes < ceiling_.memory_bytes;
 }
 
 bool Packer::raise_time(std::size_t trial, const Resources& asked) {
   const double seconds = 60 * double(asked.minutes);
-  histories_[trial].least_seconds =
-      std::max(4 * seconds, experiment_.methods[trials_[trial].method].limits.seconds);
+  histories_[trial].least_seconds = std::max(4 * seconds, trials_[trial].limits.seconds);
   return seconds < ceiling_.seconds;
 }
 
 double Packer::pack_length() const {
-  const double longest = std::min(experiment_.slurm.pack_seconds, ceiling_.seconds / 4);
+  const double longest = std::min(options_.pack_seconds, ceiling_.seconds / 4);
   double work = 0;
   for (const std::size_t trial : waiting_) {
     if (!trials_[trial].evaluations.empty()) work += forecast_.seconds(trials_[trial]);
@@ -94,15 +93,16 @@ Pack Packer::next_pack(double length, std::vector<std::size_t>& members) {
   double longest_trial = 0;
   for (; !waiting_.empty() && members.size() < most_trials_in_pack; waiting_.pop_front()) {
     const std::size_t index = waiting_.front();
-    const Trial& trial = trials_[index];
+    const TrialSpec& trial = trials_[index];
     if (trial.evaluations.empty()) continue;
-    const int cores = experiment_.methods[trial.method].threads;
+    const int cores = trial.method->threads;
     const std::uint64_t memory = std::max(pack.resources.memory_bytes, memory_for(trial));
     expected += forecast_.seconds(trial);
     if (!members.empty()) {
-      // A task holds all its datasets at once, so only small ones share it.
-      const bool crowded = trial.dataset != trials_[members.back()].dataset &&
-                           expected_memory(trials_[members.front()]) > smallest_task_bytes / 64;
+      // A job holds all its datasets at once, so only small ones share it.
+      const bool crowded =
+          trial.problem->dataset_label != trials_[members.back()].problem->dataset_label &&
+          trials_[members.front()].expected_memory() > smallest_job_bytes / 64;
       if (expected > length || cores != pack.resources.cores || crowded ||
           histories_[index].losses + histories_[members.front()].losses > 0)
         break;
@@ -116,27 +116,26 @@ Pack Packer::next_pack(double length, std::vector<std::size_t>& members) {
   const double wanted = set_up_seconds + pack.seconds + longest_trial;
   const double step = std::bit_floor(std::uint64_t(wanted / 60)) * 30.0;
   const double rounded = std::min(std::ceil(wanted / step) * step, ceiling_.seconds);
-  pack.resources.minutes =
-      std::int64_t(std::ceil(experiment_.slurm.seconds.value_or(rounded) / 60));
+  pack.resources.minutes = std::int64_t(std::ceil(options_.seconds.value_or(rounded) / 60));
   return pack;
 }
 
-std::uint64_t Packer::memory_for(const Trial& trial) const {
-  if (!ceiling_.memory_bytes || experiment_.slurm.memory_bytes)
-    return ceiling_.memory_bytes.value_or(0);
-  // A fit that expects to pass its limit is refused at once, and needs no large task for that.
-  const std::uint64_t limit = experiment_.methods[trial.method].limits.memory_bytes;
-  const std::uint64_t expected =
-      expected_memory(trial.plan, trial.data) > limit ? 0 : expected_memory(trial);
-  const auto learnt = least_memory_.find({trial.method, trial.dataset});
+std::uint64_t Packer::memory_for(const TrialSpec& trial) const {
+  if (!ceiling_.memory_bytes || options_.memory_bytes) return ceiling_.memory_bytes.value_or(0);
+  // A fit that expects to pass its limit is refused at once, and needs no large job for that.
+  const std::uint64_t limit = trial.limits.memory_bytes;
+  const std::uint64_t expected = expected_memory(trial.setting->plan, trial.setting->data) > limit
+                                     ? 0
+                                     : trial.expected_memory();
+  const auto learnt = least_memory_.find(group_of(trial));
   return std::min(*ceiling_.memory_bytes,
-                  std::max({smallest_task_bytes, std::bit_ceil(expected + expected / 2),
+                  std::max({smallest_job_bytes, std::bit_ceil(expected + expected / 2),
                             learnt == least_memory_.end() ? 0 : learnt->second}));
 }
 
 double Packer::seconds_for(std::size_t index) const {
-  const Trial& trial = trials_[index];
-  const double limit = experiment_.methods[trial.method].limits.seconds;
+  const TrialSpec& trial = trials_[index];
+  const double limit = trial.limits.seconds;
   const double seconds = forecast_.seconds(trial);
   // The limit is for the fit alone, and the forecast covers the evaluators too.
   const double likely = forecast_.has_timed(trial)
@@ -145,33 +144,19 @@ double Packer::seconds_for(std::size_t index) const {
   return std::max(likely, histories_[index].least_seconds);
 }
 
-PackedTrial Packer::describe(std::size_t index, std::uint64_t task_memory) const {
-  const Trial& trial = trials_[index];
-  const MethodEntry& method = experiment_.methods[trial.method];
-  PackedTrial packed{.fit_key = trial.fit_key,
-                     .method = method.subject.label(),
-                     .fitted = trial.fitted,
-                     .context_width = trial.plan.context_width,
-                     .limits = method.limits,
-                     .embedding_bytes = EmbeddingCache::file_bytes(
-                         trial.data.nodes, trial.plan.node_width + trial.plan.context_width),
-                     .losses = histories_[index].losses};
-  for (const Value& value : trial.setting) packed.setting.emplace_back(value.name, value.text);
-  std::set<std::string> datasets;
-  std::set<std::string> tasks;
-  for (const Evaluation& evaluation : trial.evaluations) {
-    packed.evaluation_keys.push_back(evaluation.key);
-    datasets.insert(experiment_.datasets[evaluation.dataset].subject.label());
-    tasks.insert(experiment_.tasks[evaluation.task].subject.label());
-    packed.repeats = std::max(packed.repeats, evaluation.repeat + 1);
-  }
-  packed.datasets.assign(datasets.begin(), datasets.end());
-  packed.tasks.assign(tasks.begin(), tasks.end());
-
-  const std::uint64_t share = share_of_fit(task_memory);
-  packed.can_grow = task_memory > 0 && share < method.limits.memory_bytes &&
-                    expected_memory(trial.plan, trial.data) <= method.limits.memory_bytes;
-  if (packed.can_grow) packed.limits.memory_bytes = share;
+PackedTrial Packer::describe(std::size_t index, std::uint64_t job_memory) const {
+  const TrialSpec& trial = trials_[index];
+  const MethodPlan& plan = trial.setting->plan;
+  const nb_summary& data = trial.setting->data;
+  const std::uint64_t share = share_of_fit(job_memory);
+  const std::uint64_t limit = trial.limits.memory_bytes;
+  PackedTrial packed{
+      .spec = trial,
+      .can_grow = job_memory > 0 && share < limit && expected_memory(plan, data) <= limit,
+      .embedding_bytes = EmbeddingCache::file_bytes(
+          data.nodes, plan.node_width + trial.kept_context_width.value_or(plan.context_width)),
+      .losses = histories_[index].losses};
+  if (packed.can_grow) packed.spec.limits.memory_bytes = share;
   return packed;
 }
 

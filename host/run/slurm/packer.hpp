@@ -1,33 +1,34 @@
-// Which trials share a task, and what that task asks for.
+// Which trials share a job, and what that job asks for.
 #pragma once
 
 #include <deque>
 
+#include "experiment/experiment.hpp"
 #include "run/forecast.hpp"
 #include "run/slurm/pack.hpp"
 
 namespace nebench::host {
 
-/// Gives each method the limits that a task can afford, in place of those of this machine.
+/// Gives each method the limits that a job can afford, in place of those of this machine.
 void fit_limits(Experiment& experiment, const Ceiling& ceiling);
 
-/// The trials that wait for a task. Each is known by its index.
+/// The trials that wait for a job. Each is known by its index.
 class Packer {
  public:
-  /// The experiment has been through fit_limits.
-  Packer(std::span<const Trial> trials, const Experiment& experiment, const Ceiling& ceiling);
+  /// Refers to the trials, whose experiment has been through fit_limits.
+  Packer(std::span<const TrialSpec> trials, const SlurmOptions& options, const Ceiling& ceiling);
 
   /// Up to `most` packs that ask for the same, and so can share an array. It passes over any trial
   /// that has no evaluations left.
   std::vector<Pack> take(std::size_t most);
   /// Puts the trial first in line.
   void put_back(std::size_t trial) { waiting_.push_front(trial); }
-  /// Takes these out of the line: an earlier run has given them tasks.
-  void withdraw(const std::function<bool(std::size_t)>& has_task) {
-    std::erase_if(waiting_, has_task);
+  /// Takes these out of the line: an earlier run has given them jobs.
+  void withdraw(const std::function<bool(std::size_t)>& has_job) {
+    std::erase_if(waiting_, has_job);
   }
 
-  /// How often the trial was lost with its task. Once it has been, it runs alone.
+  /// How often the trial was lost with its job. Once it has been, it runs alone.
   int& losses(std::size_t trial) { return histories_[trial].losses; }
   /// These return false if `asked` was the most that there is.
   bool raise_memory(std::size_t trial, const Resources& asked);
@@ -40,22 +41,26 @@ class Packer {
     int losses = 0;
     double least_seconds = 0;
   };
-  using Like = std::pair<std::size_t, std::size_t>;  // Method, dataset.
+  /// Trials of one method on one dataset are taken to need the same memory.
+  using MemoryGroup = std::pair<std::string_view, std::string_view>;
+  static MemoryGroup group_of(const TrialSpec& trial) {
+    return {trial.method->label, trial.problem->dataset_label};
+  }
 
   double pack_length() const;
   /// Moves its trials from the line to `members`.
   Pack next_pack(double length, std::vector<std::size_t>& members);
-  std::uint64_t memory_for(const Trial& trial) const;
+  std::uint64_t memory_for(const TrialSpec& trial) const;
   double seconds_for(std::size_t index) const;
-  PackedTrial describe(std::size_t index, std::uint64_t task_memory) const;
+  PackedTrial describe(std::size_t index, std::uint64_t job_memory) const;
 
-  std::span<const Trial> trials_;
-  const Experiment& experiment_;
+  std::span<const TrialSpec> trials_;
+  SlurmOptions options_;
   Ceiling ceiling_;
   Forecast forecast_;
   std::deque<std::size_t> waiting_;
   std::vector<History> histories_;
-  std::map<Like, std::uint64_t> least_memory_;
+  std::map<MemoryGroup, std::uint64_t> least_memory_;
 };
 
 }  // namespace nebench::host

@@ -10,45 +10,11 @@
 #include "base/error.hpp"
 #include "learn/logistic.hpp"
 #include "tasks/candidates.hpp"
+#include "tasks/links/metrics.hpp"
 #include "tasks/links/pair_design.hpp"
-#include "tasks/metrics.hpp"
 
 namespace nebench::host {
 namespace {
-
-struct Measures {
-  Rankings pooled;
-  std::optional<Retrievals> by_query;
-};
-
-Measures rank_test_pairs(std::span<const float> scores, const LinkSplit& split) {
-  scores = scores.first(split.test.size());
-  Measures measures{measure_ranking(scores, split.test.labels, split.second_half)};
-  if (!split.queries.empty())
-    measures.by_query =
-        measure_retrieval(scores, split.test.labels, split.queries, split.second_half);
-  return measures;
-}
-
-void add_scores(Scores& scores, const Candidate& candidate, const Measures& measures,
-                const std::string& classifier = "") {
-  const auto add = [&](const std::string& name, const auto& parts, const auto& metric) {
-    scores.push_back(
-        {.candidate = candidate,
-         .metric = name,
-         .test = std::invoke(metric, parts.whole),
-         .halves = {{std::invoke(metric, parts.halves[0]), std::invoke(metric, parts.halves[1])}},
-         .classifier = classifier});
-  };
-  add("auroc", measures.pooled, &Ranking::auroc);
-  add("average_precision", measures.pooled, &Ranking::average_precision);
-  if (!measures.by_query) return;
-  add("mrr", *measures.by_query, &Retrieval::mrr);
-  for (std::size_t k = 0; k < hit_ranks.size(); ++k) {
-    add(fmt::format("hits_at_{}", hit_ranks[k]), *measures.by_query,
-        [k](const Retrieval& part) { return part.hits[k]; });
-  }
-}
 
 /// The power of two that brings the largest of `values` near 1. It changes no ranking.
 double normaliser(std::span<const double> values) {
@@ -89,9 +55,9 @@ double cross_validate_c(const LogisticRegression& regression, const Design& desi
   return options.c[std::ranges::max_element(totals) - totals.begin()];
 }
 
-void classify_pairs(Scores& scores, Candidate candidate, const Design& train, const Design& test,
-                    std::span<const std::uint8_t> train_labels, const LinkSplit& split,
-                    const EvaluationOptions& options) {
+void classify_pairs(Scores& scores, const Candidate& candidate, const Design& train,
+                    const Design& test, std::span<const std::uint8_t> train_labels,
+                    const LinkSplit& split, const EvaluationOptions& options) {
   Floats signs(padded(train.count()));
   for (std::size_t i = 0; i < train.count(); ++i) signs[i] = train_labels[i] != 0 ? 1 : -1;
   const LogisticRegression regression(train, options.threads);
@@ -102,18 +68,14 @@ void classify_pairs(Scores& scores, Candidate candidate, const Design& train, co
   const Path path = regression.fit_from_sample({.signs = signs, .c = c}, options.threads);
 
   const Matrix test_scores = ranking_scores(test, path, 0, options.threads);
-  std::vector<Measures> rankings(c.size());
+  std::vector<Scores> by_c(c.size());
   kit::parallel_for(c.size(), options.threads, [&](std::size_t index, int) {
-    rankings[index] = rank_test_pairs(test_scores[index], split);
+    Candidate own = candidate;
+    if (!options.cross_validate_c) own.c = c[index];
+    by_c[index] = measure_test_pairs(test_scores[index], split, own,
+                                     own.c ? "" : describe_classifier("l2", c[index]));
   });
-  for (std::size_t index = 0; index < c.size(); ++index) {
-    if (options.cross_validate_c) {
-      add_scores(scores, candidate, rankings[index], describe_classifier("l2", c[index]));
-    } else {
-      candidate.c = c[index];
-      add_scores(scores, candidate, rankings[index]);
-    }
-  }
+  for (Scores& own : by_c) std::ranges::move(own, std::back_inserter(scores));
 }
 
 /// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
@@ -219,7 +181,7 @@ Scores evaluate_dot_product(const Embedding& embedding, const LinkSplit& split,
   const auto evaluate = [&](const Candidate& candidate, auto sources, auto targets) {
     const auto products =
         dot_products(sources, targets, candidate.scaling == "unit", split.test, options.threads);
-    add_scores(scores, candidate, rank_test_pairs(products, split));
+    std::ranges::move(measure_test_pairs(products, split, candidate), std::back_inserter(scores));
   };
   for (Candidate candidate : vector_candidates(embedding, options)) {
     if (candidate.vectors == "node+context") {
@@ -238,9 +200,7 @@ Scores evaluate_dot_product(const Embedding& embedding, const LinkSplit& split,
 Scores evaluate_pair_scores(std::span<const float> scores, const LinkSplit& split) {
   const auto undefined = std::ranges::count_if(scores, [](float x) { return std::isnan(x); });
   if (undefined > 0) refuse("{} of the {} pair scores are NaN", undefined, scores.size());
-  Scores result;
-  add_scores(result, {}, rank_test_pairs(scores, split));
-  return result;
+  return measure_test_pairs(scores, split, {});
 }
 
 }  // namespace nebench::host

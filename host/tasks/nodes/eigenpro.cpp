@@ -15,8 +15,8 @@
 #include "learn/folds.hpp"
 #include "learn/kernels.hpp"
 #include "tasks/candidates.hpp"
-#include "tasks/metrics.hpp"
 #include "tasks/nodes/evaluators.hpp"
+#include "tasks/nodes/metrics.hpp"
 
 namespace nebench::host {
 namespace {
@@ -205,11 +205,11 @@ Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const
     const F1Tally tally = fit_and_test(
         train, {split.test, test_vectors}, labels, options.predict_by_threshold,
         {bandwidth.multiple, EigenProOptions().epochs, options.threads, rooms.view[0]});
-    add_f1_scores(scores,
-                  {.candidate = candidate,
-                   .validation = bandwidth.micro_f1,
-                   .classifier = fmt::format("bandwidth={}", bandwidth.multiple)},
-                  tally);
+    add_node_scores(scores,
+                    {.candidate = candidate,
+                     .validation = bandwidth.micro_f1,
+                     .classifier = fmt::format("bandwidth={}", bandwidth.multiple)},
+                    tally);
   }
   return scores;
 }

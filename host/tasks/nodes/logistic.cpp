@@ -9,7 +9,7 @@
 
 #include "learn/logistic.hpp"
 #include "tasks/candidates.hpp"
-#include "tasks/metrics.hpp"
+#include "tasks/nodes/metrics.hpp"
 
 namespace nebench::host {
 namespace {
@@ -214,11 +214,11 @@ Scores evaluate_node_classifier(const Embedding& embedding, const Labels& labels
     const StoredDesign test(candidate_vectors(embedding, candidate, split.test), split.test.size(),
                             &train.scales());
     const F1Tally tally = test_classifier(training.fit(setting), test, split.test, labels, options);
-    add_f1_scores(scores,
-                  {.candidate = candidate,
-                   .validation = setting.micro_f1,
-                   .classifier = describe_classifier(setting.penalty, setting.c)},
-                  tally);
+    add_node_scores(scores,
+                    {.candidate = candidate,
+                     .validation = setting.micro_f1,
+                     .classifier = describe_classifier(setting.penalty, setting.c)},
+                    tally);
   }
   return scores;
 }

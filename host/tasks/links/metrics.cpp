@@ -1,0 +1,170 @@
+#include "tasks/links/metrics.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace nebench::host {
+namespace {
+
+/// An integer that falls as `score` rises.
+std::uint32_t descending_key(float score) {
+  const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // The sum turns -0 into 0.
+  return (bits >> 31) != 0 ? bits : bits ^ 0x7fffffff;
+}
+
+/// A radix sort. With narrow vectors, a comparison sort takes a quarter of an evaluation.
+void sort_by_high_half(std::vector<std::uint64_t>& items) {
+  std::vector<std::uint64_t> sorted(items.size());
+  for (const int shift : {32, 40, 48, 56}) {
+    std::array<std::size_t, 256> next{};
+    for (const std::uint64_t item : items) ++next[item >> shift & 0xff];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    for (const std::uint64_t item : items) sorted[next[item >> shift & 0xff]++] = item;
+    items.swap(sorted);
+  }
+}
+
+/// The areas under the ROC and precision-recall curves, from groups of tied items, best first.
+class Curves {
+ public:
+  void add_group(double negatives, double positives) {
+    ordered_pairs_ += negatives * (positives_ + positives / 2);
+    positives_ += positives;
+    negatives_ += negatives;
+    precisions_ += positives * positives_ / std::max(1.0, positives_ + negatives_);
+  }
+
+  Ranking ranking() const {
+    const double pairs = positives_ * negatives_;
+    return {.auroc = pairs > 0 ? ordered_pairs_ / pairs : 0.5,
+            .average_precision = precisions_ / std::max(1.0, positives_)};
+  }
+
+ private:
+  double positives_ = 0;
+  double negatives_ = 0;
+  double ordered_pairs_ = 0;
+  double precisions_ = 0;
+};
+
+Retrieval summarise_ranks(std::span<const double> ranks) {
+  Retrieval sums;
+  for (const double rank : ranks) {
+    sums.mrr += 1 / rank;
+    for (std::size_t k = 0; k < hit_ranks.size(); ++k) sums.hits[k] += rank <= hit_ranks[k] ? 1 : 0;
+  }
+  sums.mrr /= double(ranks.size());
+  for (double& hits : sums.hits) hits /= double(ranks.size());
+  return sums;
+}
+
+/// All of the test pairs, or one half of them, and what has been measured on those.
+struct Part {
+  std::span<const float> scores;
+  std::span<const std::uint8_t> labels;
+  Ranking ranking;
+  Retrieval retrieval;  ///< Only if the split has queries.
+};
+
+struct LinkMetric : Metric {
+  std::function<double(const Part&)> of;
+};
+
+const std::vector<LinkMetric>& table() {
+  static const std::vector<LinkMetric> metrics = [] {
+    std::vector<LinkMetric> rows{
+        {{"auroc", "AUROC", 0.5}, [](const Part& part) { return part.ranking.auroc; }},
+        {{"average_precision", "average precision"},
+         [](const Part& part) { return part.ranking.average_precision; }},
+        {{.name = "mrr", .title = "the mean reciprocal rank", .needs_queries = true},
+         [](const Part& part) { return part.retrieval.mrr; }}};
+    for (std::size_t k = 0; k < hit_ranks.size(); ++k) {
+      rows.push_back({{.name = fmt::format("hits_at_{}", hit_ranks[k]),
+                       .title = "Hits@K",
+                       .needs_queries = true},
+                      [k](const Part& part) { return part.retrieval.hits[k]; }});
+    }
+    return rows;
+  }();
+  return metrics;
+}
+
+}  // namespace
+
+std::vector<Metric> link_metrics() { return {table().begin(), table().end()}; }
+
+Scores measure_test_pairs(std::span<const float> scores, const LinkSplit& split,
+                          const Candidate& candidate, const std::string& classifier) {
+  const std::span labels(split.test.labels);
+  const std::size_t cut = split.second_half;
+  scores = scores.first(labels.size());
+  const Rankings pooled = measure_ranking(scores, labels, cut);
+  const Retrievals queried =
+      split.queries.empty() ? Retrievals() : measure_retrieval(scores, labels, split.queries, cut);
+  const Part whole{scores, labels, pooled.whole, queried.whole};
+  const Part first{scores.first(cut), labels.first(cut), pooled.halves[0], queried.halves[0]};
+  const Part second{scores.subspan(cut), labels.subspan(cut), pooled.halves[1], queried.halves[1]};
+  Scores measured;
+  for (const LinkMetric& metric : table()) {
+    if (metric.needs_queries && split.queries.empty()) continue;
+    measured.push_back({.candidate = candidate,
+                        .metric = metric.name,
+                        .test = metric.of(whole),
+                        .halves = {{metric.of(first), metric.of(second)}},
+                        .classifier = classifier});
+  }
+  return measured;
+}
+
+Rankings measure_ranking(std::span<const float> scores, std::span<const std::uint8_t> labels,
+                         std::size_t second_half) {
+  // One sort serves all three rankings: an item's half and label ride in its key's low bits.
+  std::vector<std::uint64_t> items(scores.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    items[i] =
+        std::uint64_t{descending_key(scores[i])} << 32 | (i < second_half ? 0U : 2U) | labels[i];
+  }
+  sort_by_high_half(items);
+
+  Curves whole;
+  std::array<Curves, 2> halves;
+  for (auto item = items.begin(); item != items.end();) {
+    std::array<std::int64_t, 4> tied{};
+    for (const auto key = *item >> 32; item != items.end() && *item >> 32 == key; ++item) {
+      ++tied[*item & 3];
+    }
+    whole.add_group(double(tied[0] + tied[2]), double(tied[1] + tied[3]));
+    halves[0].add_group(double(tied[0]), double(tied[1]));
+    halves[1].add_group(double(tied[2]), double(tied[3]));
+  }
+  return {whole.ranking(), {halves[0].ranking(), halves[1].ranking()}};
+}
+
+Retrievals measure_retrieval(std::span<const float> scores, std::span<const std::uint8_t> labels,
+                             std::span<const std::uint32_t> queries, std::size_t second_half) {
+  std::vector<std::size_t> positives;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] != 0) positives.push_back(i);
+  }
+  std::vector<float> to_beat(positives.size());
+  for (const std::size_t i : positives) to_beat[queries[i]] = scores[i];
+  // Two for each item ahead and one for each tie, of which the positive itself is one.
+  std::vector<std::uint64_t> points(positives.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const float mark = to_beat[queries[i]];
+    points[queries[i]] += int{scores[i] > mark} + int{scores[i] >= mark};
+  }
+  std::vector<double> ranks(positives.size());
+  std::ranges::transform(positives, ranks.begin(),
+                         [&](std::size_t i) { return double(points[queries[i]] + 1) / 2; });
+  const auto cut =
+      ranks.begin() + (std::ranges::lower_bound(positives, second_half) - positives.begin());
+  return {summarise_ranks(ranks),
+          {summarise_ranks({ranks.begin(), cut}), summarise_ranks({cut, ranks.end()})}};
+}
+
+}  // namespace nebench::host
