@@ -26,10 +26,12 @@ package:
 
 test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc) $(CTEST_FLAGS)
 
+# This leaves out the suites that test other programs' use of ours, and the slow one on real data.
 sanitize:
-	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS="$(CMAKE_FLAGS) \
+	$(MAKE) test BUILD=$(BUILD)/sanitize CTEST_FLAGS="-E 'browser|clang|datasets|install|latex|package|tutorial'" \
+	  CMAKE_FLAGS="$(CMAKE_FLAGS) \
 	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS_RELEASE=-O1"
 
 fuzz:
