@@ -9,9 +9,9 @@ namespace nebench::host {
 class DatasetArgument {
  public:
   void declare(Arguments& arguments);
-  /// With the flags applied.
+  /// The dataset that the argument names, with the flags applied.
   DatasetSource source() const;
-  /// Also prints the line of what was understood.
+  /// Downloads what is missing, loads the dataset, and prints a line on how it was read.
   Dataset load(Needs needs = {.labels = false}) const;
 
  private:

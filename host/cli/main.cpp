@@ -96,7 +96,8 @@ int run_program(int argc, char** argv) {
   return bad_input;
 }
 
-/// libgomp reads its settings before main, so the commands that evaluate start over with them.
+/// OpenMP's idle threads should spin only briefly. libgomp reads that setting before main starts,
+/// so the commands that evaluate set it and then start this program again.
 void restart_with_short_spin(char** argv) {
   const std::string_view command = argv[1] == nullptr ? "" : argv[1];
   const Variables variables = short_spin_variables();

@@ -8,7 +8,8 @@
 
 namespace nebench::host {
 
-/// On a terminal, one line that is rewritten and then erased. In a log, a line now and then.
+/// Shows progress. A terminal gets one line, which is rewritten and at last erased. A log gets a
+/// new line now and then.
 class ProgressLine {
  public:
   ProgressLine();
@@ -18,7 +19,7 @@ class ProgressLine {
   void show_fit(const std::string& method, double fraction_done);
   /// Prints a line that stays.
   void say(const std::string& message) const;
-  /// At the pace so far.
+  /// The time that is left if the work goes on at its pace so far.
   std::optional<double> seconds_left(double fraction_done) const {
     if (fraction_done <= 0) return std::nullopt;
     return stopwatch_.seconds() * (1 - fraction_done) / fraction_done;

@@ -75,7 +75,7 @@ void show(const Progress& progress, ProgressLine& line) {
             seconds_left);
 }
 
-/// Without waiting for other threads. Their workers die with this process.
+/// Ends the process without waiting for its other threads. Their workers die with it.
 [[noreturn]] void leave(const std::exception* error, const ProgressLine& line) {
   if (error != nullptr) {
     line.say(fmt::format("nebench: {}\nStored trials are kept; run the same command to go on.",
@@ -109,7 +109,7 @@ class Run : public Command {
 
   ExitStatus run() override {
     if (!dry_run_) end_on_interrupt();
-    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then one more full disk.
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then shows as a failed write.
     Experiment experiment = read_experiment(file_);
     const fs::path folder = folder_.empty() ? default_folder(experiment.name) : fs::path(folder_);
     // A folder that cannot be used is refused before the datasets load, but none is made yet.

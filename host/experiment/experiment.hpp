@@ -1,4 +1,5 @@
-// An experiment file, checked, and with its sweeps and grids written out.
+// An experiment as its YAML file describes it, checked, and with its sweeps and grids written out.
+// Reading it loads no dataset and fits nothing, so a mistake in the file is reported at once.
 #pragma once
 
 #include <vector>
@@ -18,12 +19,12 @@ struct DatasetEntry {
 struct MethodEntry {
   Subject subject;
   MethodInfo info;
-  std::vector<Assignments> settings;  ///< To tune over.
-  bool paper_widths = false;          ///< Its values of `dim` are the paper's.
+  std::vector<Assignments> settings;  ///< The method is tuned over these.
+  bool paper_widths = false;          ///< Its values of `dim` come from `grid: paper`.
   std::vector<std::size_t> datasets;
   int threads = 1;
   Limits limits;
-  bool memory_given = false;  ///< If not, the limit is what this machine has free.
+  bool memory_given = false;  ///< If not, the memory limit is what this machine has free.
 };
 
 struct TaskEntry {
@@ -40,8 +41,8 @@ struct Experiment {
   std::vector<MethodEntry> methods;
   std::vector<TaskEntry> tasks;
   std::string baseline;
-  std::vector<Assignments> plots;                      ///< What a Plot is made from.
-  std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For embeddings.
+  std::vector<Assignments> plots;                      ///< The keys and values of each Plot.
+  std::uint64_t disk_budget = std::uint64_t{2} << 30;  ///< For the embeddings that are kept.
   SlurmOptions slurm;
 
   /// All that users may call a method by: its name, or the label of one row of its sweep.

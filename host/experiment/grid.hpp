@@ -1,4 +1,5 @@
-// Lists of values in an experiment, multiplied out.
+// Where an experiment gives lists of values, as in `params` and `sweep`, every combination of them
+// is meant. A grid is those combinations, written out.
 #pragma once
 
 #include <functional>
@@ -9,7 +10,7 @@
 
 namespace nebench::host {
 
-/// Points, each with a value for some names. It starts as the one point that has none.
+/// Each point is one combination of values. A new grid has a single point, without any value.
 struct Grid {
   std::vector<Assignments> points{{}};
 

@@ -23,7 +23,8 @@ struct ExecutorContext {
   std::function<void(const std::string&)> on_notice;
   /// Is asked often. Once it says yes, the executor stores what has finished and calls `leave`.
   std::function<bool()> interrupted;
-  /// Ends the process, for an error or else for the interrupt: nothing less stops an evaluator.
+  /// Ends the process, because of `error` or, if that is null, of the interrupt. An evaluator
+  /// cannot be stopped in any other way.
   std::function<void(const std::exception* error)> leave;
 };
 

@@ -1,4 +1,5 @@
-// The little of SQLite that the store needs. Values are always bound, never pasted into SQL.
+// A thin wrapper of the few parts of SQLite that the store needs. Values are always bound, never
+// pasted into SQL.
 #pragma once
 
 #include <cstdint>

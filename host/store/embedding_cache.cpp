@@ -105,7 +105,7 @@ bool EmbeddingCache::reserve(const std::string& key, std::uint64_t bytes) {
 void EmbeddingCache::release(const std::string& key) {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(key);
-  if (found == entries_.end() || found->second.turn) return;
+  if (found == entries_.end() || found->second.place) return;
   // A shared file system may not show the file yet, so a missing one keeps its room.
   std::error_code missing;
   const std::uint64_t size = fs::file_size(path_of(key), missing);
@@ -132,10 +132,10 @@ std::uint64_t EmbeddingCache::granted(const std::string& key) {
 void EmbeddingCache::forget(const std::string& key) {
   const auto entry = entries_.extract(key);
   if (entry.empty()) return;
-  const auto& [bytes, turn] = entry.mapped();
+  const auto& [bytes, place] = entry.mapped();
   used_bytes_ -= bytes;
-  if (turn) {
-    oldest_first_.erase(*turn);
+  if (place) {
+    oldest_first_.erase(*place);
   } else {
     reserved_bytes_ -= bytes;
   }

@@ -1,3 +1,7 @@
+// Keeps embeddings on disk, so that one more evaluator needs no new fit. When they pass their
+// budget, the oldest are removed. On a cluster many processes write to the folder, but only the
+// coordinator keeps the budget: it reserves room for an embedding, and the job that fits it is
+// granted that room.
 #pragma once
 
 #include <list>
@@ -11,13 +15,13 @@
 
 namespace nebench::host {
 
-/// Keeps embeddings on disk, so that one more evaluator needs no new fit. Past its budget the
-/// oldest go first. Safe from any thread.
+/// Every function may be called from any thread.
 class EmbeddingCache {
  public:
   /// For the one process that keeps the folder within its budget.
   EmbeddingCache(fs::path folder, std::uint64_t budget_bytes);
-  /// For any other. It removes nothing to make room, and saves only into what it is granted.
+  /// For any other process. It removes nothing to make room, and saves only into what it is
+  /// granted.
   explicit EmbeddingCache(fs::path folder) : folder_(std::move(folder)) {}
 
   /// Nothing if it is no longer kept, or is damaged.
@@ -28,7 +32,7 @@ class EmbeddingCache {
 
   /// Makes room for an embedding and holds it until `release`. False if too much is held already.
   bool reserve(const std::string& key, std::uint64_t bytes);
-  /// From now on the file, if there is one, takes its turn to go.
+  /// Ends a reservation. From now on the file may be removed to make room, like any other.
   void release(const std::string& key);
   /// Lets `save` use room that the folder's keeper has reserved.
   void grant(const std::string& key, std::uint64_t bytes);
@@ -38,7 +42,8 @@ class EmbeddingCache {
  private:
   struct Entry {
     std::uint64_t bytes;
-    std::optional<std::list<std::string>::iterator> turn;  ///< Nothing while it is reserved.
+    std::optional<std::list<std::string>::iterator>
+        place;  ///< Its place in `oldest_first_`, unless it is reserved.
   };
 
   fs::path path_of(const std::string& key) const { return folder_ / (key + ".npy"); }
@@ -50,7 +55,7 @@ class EmbeddingCache {
   std::mutex mutex_;
   std::unordered_map<std::string, Entry> entries_;
   std::list<std::string> oldest_first_;
-  std::uint64_t used_bytes_ = 0;  ///< With those reserved.
+  std::uint64_t used_bytes_ = 0;  ///< This includes the reserved bytes.
   std::uint64_t reserved_bytes_ = 0;
 };
 

@@ -1,5 +1,6 @@
-// A score is a byte of flags, the texts and the C in which it differs from the score before, and
-// its numbers. A text is its place among those that occurred so far; a new one is then spelt out.
+// Each score is written as a byte of flags, then those of its texts and its C that differ from the
+// score before it, and then its numbers. A text is written as its index among the texts that have
+// occurred so far. A new text gets the next index, which is followed by its length and its bytes.
 #include "store/packed_scores.hpp"
 
 #include <algorithm>

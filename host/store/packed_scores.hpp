@@ -1,4 +1,5 @@
-// An evaluation's scores as records and the store hold them: a large study has tens of millions.
+// An evaluation's scores, packed into bytes. A large study has tens of millions of scores, which as
+// rows of a table or as objects with their own strings would take several times the room.
 #pragma once
 
 #include <functional>

@@ -5,7 +5,8 @@
 
 namespace nebench::host {
 
-/// The candidates that an evaluator tries, in the order of preference.
+/// What a task's options ask of an evaluator. Lists are in the order of preference, which settles
+/// ties.
 struct EvaluationOptions {
   std::vector<std::string> scalings{"raw", "unit"};
   bool join_context = false;  ///< Also try [node, context], if there are context vectors.

@@ -1,4 +1,5 @@
-// Slurm's commands. They are run without a shell.
+// Talks to Slurm through sinfo, sbatch, squeue and scancel, which every cluster has. They are run
+// without a shell, so no name or path is ever read as code.
 #pragma once
 
 #include <functional>
@@ -35,12 +36,13 @@ struct JobArray {
 
 enum class Submission {
   accepted,
-  too_large,   ///< For one array.
+  too_large,   ///< The cluster allows no array of this size.
   queue_full,  ///< The cluster or this user may have no more jobs just now.
   unknown,     ///< No answer came, so the array may or may not be queued.
 };
 
-/// Slurm tells its limits only by refusing, so arrays halve when it does, and double when not.
+/// How many jobs to put into the next array. Slurm reveals its limits only by refusing an array, so
+/// the size halves after a refusal and doubles after a success.
 class ArraySize {
  public:
   explicit ArraySize(std::size_t most) : most_(most), next_(most) {}
@@ -61,15 +63,15 @@ struct JobState {
   std::string node;
 
   bool ended() const;
-  /// Slurm ended it for no reason of its own making.
+  /// Whether it was ended from outside, through no fault of its own.
   bool evicted() const {
     return state == "CANCELLED" || state == "PREEMPTED" || state == "NODE_FAIL";
   }
-  /// For a message about a job that is gone.
+  /// Says how a job that is gone ended, as a part of a message.
   std::string describe_end() const;
 };
 
-/// By NAME_INDEX.
+/// The key of a job is NAME_INDEX, from its array's name and its index there.
 using JobStates = std::map<std::string, JobState>;
 
 class Cluster {
@@ -82,7 +84,7 @@ class Cluster {
 
   /// Throws InputError for any refusal that waiting will not mend.
   Submission submit(const JobArray& array, const std::function<bool()>& give_up) const;
-  /// Slurm forgets a job some minutes after its end. Nothing if it does not answer.
+  /// Returns nothing if Slurm does not answer. A job is missing from some minutes after its end.
   std::optional<JobStates> states(std::span<const std::string> array_names,
                                   const std::function<bool()>& give_up) const;
   /// False if Slurm does not answer.

@@ -1,5 +1,6 @@
-// A pack is on disk before its array is submitted, under the array's name. So a later run can ask
-// squeue for each pack that it finds, wherever this one ended.
+// Each pack is written under the name of its array before that array is submitted. So at whatever
+// moment this run is killed, a later run finds every pack that Slurm may have, and can ask squeue
+// about it.
 #include "run/slurm/executor.hpp"
 
 #include <random>
@@ -24,11 +25,11 @@ std::string new_array_name() {
   return fmt::format("{}{:08x}{:08x}", array_prefix, random(), random());
 }
 
-/// A pack that Slurm has, or may have.
+/// A job that was submitted. If sbatch gave no answer, Slurm may never have received it.
 struct Submitted {
   Pack pack;
-  Places owed;  ///< The trials without a reply.
-  bool inherited = false;
+  Places owed;             ///< The trials that it has not answered yet.
+  bool inherited = false;  ///< An earlier run submitted it.
   bool started = false;
   std::string trouble;  ///< Why it gave up, if it did.
   bool too_small = false;
@@ -60,7 +61,8 @@ class Coordinator {
     double next_poll = 0;
     for (; progress_.done < progress_.total && !context_.interrupted();
          std::this_thread::sleep_for(nap)) {
-      // A run that has taken long is in no hurry, and spares the scheduler and the file server.
+      // The longer a run has taken, the less often it asks, to spare the scheduler and the file
+      // server.
       const double interval = std::clamp(age.seconds() / 10, 1.0, 60.0);
       if (age.seconds() >= next_reading) {
         read_replies();
@@ -82,6 +84,7 @@ class Coordinator {
   }
 
  private:
+  /// Follows the jobs whose packs an earlier run has left in the folder.
   void inherit() {
     std::set<std::size_t> taken;
     for (const auto& entry : fs::directory_iterator(folder_)) {
@@ -119,7 +122,7 @@ class Coordinator {
     remove_pack(folder_ / name);
   }
 
-  /// The trial no longer has a job.
+  /// Notes that no job has the trial any more. Unless it is done, it waits for another.
   void settle(std::size_t trial) {
     context_.cache.release(trials_[trial].key);
     if (!trials_[trial].evaluations.empty()) packer_.put_back(trial);
@@ -151,7 +154,8 @@ class Coordinator {
     if (!outdated.empty() && !context_.interrupted()) throw std::runtime_error(outdated);
   }
 
-  /// A result counts whenever it arrives, even from a job that was given up.
+  /// Acts on one reply. A result counts whenever it arrives, even from a job that was taken for
+  /// lost.
   void accept(const JobReply& reply, Submitted& job) {
     if (!reply.message.empty()) {
       job.trouble = reply.message;
@@ -194,12 +198,13 @@ class Coordinator {
     return cluster_.states(std::vector(arrays.begin(), arrays.end()), give_up);
   }
 
-  /// False if Slurm does not answer, in which case no job is taken for lost.
+  /// Asks Slurm about all jobs, and deals with those that have ended. Returns false if Slurm does
+  /// not answer, in which case no job is taken for lost.
   bool poll() {
     const auto now = states(context_.interrupted);
     progress_.detail = "Slurm does not answer";
     if (!now) return false;
-    read_replies();  // Those that a job wrote just before it ended.
+    read_replies();  // A job may have replied just before it ended.
 
     std::vector<std::string> over;
     std::vector<std::string> unwanted;
@@ -233,13 +238,15 @@ class Coordinator {
     return true;
   }
 
-  /// Of a job that has ended. One that was evicted has surely left work, which goes on at once.
+  /// Whether replies of a job that has ended may still be on their way through the file system. A
+  /// job that Slurm evicted is not waited for, since it has surely left work undone.
   bool may_still_reply(const Submitted& job) const {
     return !job.owed.empty() && job.trouble.empty() && !job.last_seen.evicted() &&
            job.since_end->seconds() < options_.file_delay;
   }
 
-  /// Only the trial that was under way is blamed. It then runs alone, and costs no other.
+  /// Deals with a job that ended without answering all of its trials. Only the trial that was under
+  /// way is blamed. From then on it has a job to itself, so it cannot cost other trials their turn.
   void account_for_loss(const std::string& name, const Submitted& job) {
     const JobState& end = job.last_seen;
     const auto place = [](const auto& owed) { return owed.second; };
@@ -340,7 +347,7 @@ class Coordinator {
     std::size_t done_then = 0;
   };
 
-  std::vector<TrialSpec> trials_;  ///< One that is done has no evaluations left.
+  std::vector<TrialSpec> trials_;  ///< A trial that is done has no evaluations left.
   const ExecutorContext& context_;
   const SlurmOptions& options_;
   fs::path folder_;

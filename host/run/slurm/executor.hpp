@@ -1,4 +1,7 @@
-// Runs trials as Slurm's job arrays, and coordinates them through the result folder.
+// Runs trials on a Slurm cluster. This process stays behind as the coordinator: it puts the trials
+// into packs, submits one job for each pack, and stores the replies that the jobs leave in the
+// result folder. Jobs can be lost at any moment, so it follows each until all of its trials are
+// answered, and gives the unanswered ones of a lost job to another.
 #pragma once
 
 #include "run/executor.hpp"

@@ -12,7 +12,7 @@ namespace nebench::host {
 struct PackedTrial {
   TrialSpec spec;
   bool can_grow = false;              ///< A larger job would raise its memory limit.
-  std::uint64_t embedding_bytes = 0;  ///< Its share of the disk budget.
+  std::uint64_t embedding_bytes = 0;  ///< The room that is reserved for its embedding.
   int losses = 0;                     ///< How often it was under way in a job that was lost.
 };
 
@@ -50,9 +50,9 @@ void write_reply(const fs::path& file, const JobReply& reply);
 std::optional<Pack> read_pack(const fs::path& file);
 std::optional<JobReply> read_reply(const fs::path& file);
 
-/// The last that a job printed.
+/// The end of what a job printed.
 std::string read_log(const fs::path& pack_file);
-/// Removes its log too.
+/// Removes a pack and the log of its job.
 void remove_pack(const fs::path& file);
 
 }  // namespace nebench::host

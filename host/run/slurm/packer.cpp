@@ -9,17 +9,17 @@
 namespace nebench::host {
 namespace {
 
-/// Clusters give each core at least this much anyway.
+/// No job asks for less, since clusters give each core at least this much anyway.
 constexpr std::uint64_t smallest_job_bytes = std::uint64_t{1} << 30;
-/// For starting and loading.
+/// The time that a job is given to start and to load its data.
 constexpr double set_up_seconds = 300;
-/// A method's settings differ this much in their length.
+/// One setting of a method may take this many times as long as the mean of its settings.
 constexpr double spread_of_lengths = 8;
-/// When little work is left, packs shrink so that this many can share it, down to a tenth.
+/// When little work is left, packs shrink until this many share it, but to no less than a tenth.
 constexpr double fewest_packs = 32;
 constexpr std::size_t most_trials_in_pack = 2000;
 
-/// The rest is the host's.
+/// How much of a job's memory a fit may use. The rest is left for the host.
 std::uint64_t share_of_fit(std::uint64_t job_bytes) { return job_bytes - job_bytes / 8; }
 
 }  // namespace
@@ -112,7 +112,7 @@ Pack Packer::next_pack(double length, std::vector<std::size_t>& members) {
     longest_trial = std::max(longest_trial, seconds_for(index));
   }
 
-  // Round values let packs share an array.
+  // The time is rounded up coarsely, since only packs that ask for the same can share an array.
   const double wanted = set_up_seconds + pack.seconds + longest_trial;
   const double step = std::bit_floor(std::uint64_t(wanted / 60)) * 30.0;
   const double rounded = std::min(std::ceil(wanted / step) * step, ceiling_.seconds);

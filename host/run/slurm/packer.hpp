@@ -1,4 +1,7 @@
-// Which trials share a job, and what that job asks for.
+// Decides which trials share a Slurm job, and what that job asks for. One job for each trial would
+// flood the queue, so short trials are packed together by their expected times. A job asks for
+// little more than its pack should need, so that it starts soon, and a trial that outgrows it gets
+// more.
 #pragma once
 
 #include <deque>
@@ -18,19 +21,19 @@ class Packer {
   /// Refers to the trials, whose experiment has been through fit_limits.
   Packer(std::span<const TrialSpec> trials, const SlurmOptions& options, const Ceiling& ceiling);
 
-  /// Up to `most` packs that ask for the same, and so can share an array. It passes over any trial
-  /// that has no evaluations left.
+  /// Returns up to `most` packs that ask for the same, and so can share an array. It skips any
+  /// trial that has no evaluations left.
   std::vector<Pack> take(std::size_t most);
   /// Puts the trial first in line.
   void put_back(std::size_t trial) { waiting_.push_front(trial); }
-  /// Takes these out of the line: an earlier run has given them jobs.
+  /// Takes the trials to which an earlier run has given jobs out of the line.
   void withdraw(const std::function<bool(std::size_t)>& has_job) {
     std::erase_if(waiting_, has_job);
   }
 
   /// How often the trial was lost with its job. Once it has been, it runs alone.
   int& losses(std::size_t trial) { return histories_[trial].losses; }
-  /// These return false if `asked` was the most that there is.
+  /// These make the trial's next job larger than `asked`. They return false if no job can be.
   bool raise_memory(std::size_t trial, const Resources& asked);
   bool raise_time(std::size_t trial, const Resources& asked);
 
@@ -48,7 +51,7 @@ class Packer {
   }
 
   double pack_length() const;
-  /// Moves its trials from the line to `members`.
+  /// Makes a pack of about `length` seconds, and moves its trials from the line to `members`.
   Pack next_pack(double length, std::vector<std::size_t>& members);
   std::uint64_t memory_for(const TrialSpec& trial) const;
   double seconds_for(std::size_t index) const;
