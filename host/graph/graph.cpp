@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/range/iterator_range_core.hpp>
+#include <nebench/boost_graph.hpp>
 #include <nebench/kit/aligned.hpp>
 #include <nebench/kit/large_vector.hpp>
 #include <nebench/kit/parallel.hpp>
@@ -13,35 +13,27 @@
 
 namespace nebench::host {
 
+// Boost.Graph reads these arrays through nebench/boost_graph.hpp. Its own
+// compressed_sparse_row_graph cannot hold them: it does not give out the row offsets that plugins
+// need, and its constructors would make two more passes over the arcs.
 struct Graph::Storage {
-  using Csr = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, float,
-                                                 boost::no_property, Node, std::uint64_t>;
-  Csr out;
-  Csr in;  ///< Empty if undirected.
+  SparseRows out;
+  SparseRows in;  ///< Empty if undirected.
   GraphKind kind;
 
-  Storage(SparseRows arcs, GraphKind graph_kind, int threads) : kind(graph_kind) {
-    if (kind.directed) adopt(in, transposed(arcs, kind.weighted, threads), threads);
-    adopt(out, std::move(arcs), threads);
-  }
-
-  // Boost.Graph has no constructor that takes finished arrays, and no accessor that returns them.
-  static void adopt(Csr& graph, SparseRows rows, int threads) {
-    if (rows.values.empty()) kit::resize_large(rows.values, rows.indices.size(), threads, 1.0F);
-    graph.m_forward.m_rowstart = std::move(rows.offsets);
-    graph.m_forward.m_column = std::move(rows.indices);
-    graph.m_forward.m_edge_properties = std::move(rows.values);
+  Storage(SparseRows arcs, GraphKind graph_kind, int threads)
+      : out(std::move(arcs)), kind(graph_kind) {
+    if (kind.directed) in = transposed(out, kind.weighted, threads);
+    if (out.values.empty()) kit::resize_large(out.values, out.indices.size(), threads, 1.0F);
   }
 
   nb_graph arrays() const {
-    const auto& forward = out.m_forward;
-    const auto& backward = kind.directed ? in.m_forward : out.m_forward;
+    const SparseRows& back = kind.directed ? in : out;
     const std::uint32_t flags =
         (kind.directed ? NB_DIRECTED : 0) | (kind.weighted ? NB_WEIGHTED : 0);
-    return {
-        NB_HEADER(nb_graph),        num_vertices(out),        flags,
-        forward.m_rowstart.data(),  forward.m_column.data(),  forward.m_edge_properties.data(),
-        backward.m_rowstart.data(), backward.m_column.data(), backward.m_edge_properties.data()};
+    return {NB_HEADER(nb_graph), Node(out.offsets.size() - 1), flags,
+            out.offsets.data(),  out.indices.data(),           out.values.data(),
+            back.offsets.data(), back.indices.data(),          back.values.data()};
   }
 };
 
@@ -62,10 +54,8 @@ std::vector<Edge> Graph::edges() const {
   std::vector<Edge> list;
   list.reserve(edge_count());
   kit::prefer_huge_pages(list.data(), edge_count() * sizeof(Edge));
-  const Storage::Csr& graph = storage_->out;
-  for (const auto arc : boost::make_iterator_range(boost::edges(graph))) {
-    const Edge edge{source(arc, graph), target(arc, graph), graph[arc]};
-    if (directed() || edge.source < edge.target) list.push_back(edge);
+  for (const Arc arc : boost::make_iterator_range(nebench::edges(*this))) {
+    if (directed() || arc.source < arc.target) list.push_back({arc.source, arc.target, arc.weight});
   }
   return list;
 }
@@ -99,8 +89,8 @@ Graph Graph::induced(std::span<const Node> nodes) const {
 }
 
 Digest Graph::digest() const {
-  const auto& rows = storage_->out.m_forward;
-  return Digest::of(directed(), weighted(), rows.m_rowstart, rows.m_column, rows.m_edge_properties);
+  const SparseRows& rows = storage_->out;
+  return Digest::of(directed(), weighted(), rows.offsets, rows.indices, rows.values);
 }
 
 void renumber(std::span<Edge> edges, std::span<const Node> position, int threads) {

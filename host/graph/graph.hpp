@@ -32,8 +32,8 @@ struct SparseRows {
   std::vector<float> values;
 };
 
-/// A simple graph that owns its arrays, in Boost.Graph's compressed sparse row form. It never
-/// changes, and copies share the arrays.
+/// A simple graph that owns its arrays. It never changes, and copies share the arrays. As a
+/// GraphView it is also a Boost.Graph graph, given nebench/boost_graph.hpp.
 class Graph : public GraphView {
  public:
   Graph();

@@ -24,19 +24,22 @@ struct Quota {
 };
 
 /// Moves a spanning forest to the end of `edges`, by Kruskal's method on their order, and returns
-/// how many are left before it.
+/// how many are left before it. Boost.Graph's own Kruskal would first put the edges in a heap, at
+/// many times the cost, so only its disjoint sets are used.
 std::size_t set_forest_aside(std::vector<Edge>& edges, Node node_count) {
-  boost::disjoint_sets_with_storage<> trees(node_count);
+  std::vector<std::uint8_t> ranks(node_count);
+  std::vector<Node> parents(node_count);
+  boost::disjoint_sets trees(ranks.data(), parents.data());
+  for (Node node = 0; node < node_count; ++node) trees.make_set(node);
   std::vector<Edge> forest;
-  std::vector<Edge> spare;
-  for (const Edge& edge : edges) {
-    const auto first = trees.find_set(std::size_t{edge.source});
-    const auto second = trees.find_set(std::size_t{edge.target});
+  std::size_t spare = 0;
+  for (const Edge edge : edges) {
+    const Node first = trees.find_set(edge.source), second = trees.find_set(edge.target);
     if (first != second) trees.link(first, second);
-    (first != second ? forest : spare).push_back(edge);
+    (first != second ? forest.emplace_back() : edges[spare++]) = edge;
   }
-  std::ranges::copy(forest, std::ranges::copy(spare, edges.begin()).out);
-  return spare.size();
+  std::ranges::copy(forest, edges.begin() + std::ptrdiff_t(spare));
+  return spare;
 }
 
 EdgeParts draw_edges(const Graph& graph, const HoldOutOptions& options, kit::Random& random) {

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <set>
 
+#include <boost/graph/graph_concepts.hpp>
+#include <nebench/boost_graph.hpp>
 #include <nebench/kit/random.hpp>
 
 #include "graph/dataset.hpp"
@@ -140,6 +142,21 @@ TEST_CASE("symmetrising adds weights, and an unweighted graph stays unweighted")
         Arcs{{0, 1, 5}, {1, 0, 5}, {1, 2, 4}, {2, 1, 4}});
   CHECK(arcs_of(Graph::from_edges(3, edges, {true, false}).reduced_to(weights_only)) ==
         Arcs{{0, 1, 1}, {1, 0, 1}, {1, 2, 1}, {2, 1, 1}});
+}
+
+TEST_CASE("Boost.Graph lists the arcs of every row, past any empty rows") {
+  BOOST_CONCEPT_ASSERT((boost::EdgeListGraphConcept<GraphView>));
+  test::check_property([](std::uint64_t seed, bool directed) {
+    const Graph graph =
+        test::random_graph(*rc::gen::inRange<Node>(0, 30), 0.04, seed, {directed, true});
+    std::vector<Arc> expected;
+    for (Node node = 0; node < graph.node_count(); ++node) {
+      for (Node at = 0; at < graph.degree(node); ++at)
+        expected.push_back({node, graph.neighbours(node)[at], graph.weights(node)[at]});
+    }
+    const auto [first, last] = edges(graph);
+    RC_ASSERT(std::equal(first, last, expected.begin(), expected.end()));
+  });
 }
 
 TEST_CASE("the largest component ignores direction") {

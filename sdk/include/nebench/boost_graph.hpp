@@ -1,5 +1,6 @@
-// Makes GraphView a Boost.Graph graph, without a copy: a VertexListGraph, AdjacencyGraph and
-// BidirectionalGraph with vertex_index and edge_weight maps. An undirected edge is two arcs.
+// Makes GraphView a Boost.Graph graph, without a copy: a VertexListGraph, EdgeListGraph,
+// AdjacencyGraph and BidirectionalGraph with vertex_index and edge_weight maps. An undirected edge
+// is two arcs.
 #pragma once
 
 #include <utility>
@@ -7,6 +8,7 @@
 #include <boost/graph/graph_traits.hpp>
 #include <boost/graph/properties.hpp>
 #include <boost/iterator/counting_iterator.hpp>
+#include <boost/iterator/iterator_facade.hpp>
 #include <boost/iterator/transform_iterator.hpp>
 #include <boost/property_map/property_map.hpp>
 
@@ -45,6 +47,42 @@ inline std::pair<ArcIterator, ArcIterator> arcs_of(const GraphView& graph, Node 
   return {ArcIterator(0, at), ArcIterator(graph.degree(node), at)};
 }
 
+/// Goes through all arcs of a graph, by source and then by target.
+class EveryArcIterator
+    : public boost::iterator_facade<EveryArcIterator, Arc, boost::forward_traversal_tag, Arc> {
+ public:
+  EveryArcIterator() = default;
+  /// `position` is 0 for the first arc, or the number of arcs for the end.
+  EveryArcIterator(const GraphView& graph, std::uint64_t position)
+      : offsets_(graph.arrays().out_offsets),
+        targets_(graph.arrays().out_targets),
+        weights_(graph.arrays().out_weights),
+        position_(position),
+        end_(graph.arc_count()) {
+    find_source();
+  }
+
+ private:
+  friend boost::iterator_core_access;
+
+  Arc dereference() const { return {source_, targets_[position_], weights_[position_]}; }
+  bool equal(const EveryArcIterator& other) const { return position_ == other.position_; }
+  void increment() {
+    ++position_;
+    find_source();
+  }
+  void find_source() {
+    while (position_ < end_ && position_ == offsets_[source_ + 1]) ++source_;
+  }
+
+  const std::uint64_t* offsets_ = nullptr;
+  const Node* targets_ = nullptr;
+  const float* weights_ = nullptr;
+  std::uint64_t position_ = 0;
+  std::uint64_t end_ = 0;
+  Node source_ = 0;
+};
+
 struct WeightMap {
   using key_type = Arc;
   using value_type = float;
@@ -60,6 +98,10 @@ inline std::uint64_t num_edges(const GraphView& graph) { return graph.arc_count(
 inline auto vertices(const GraphView& graph) {
   using Iterator = boost::counting_iterator<Node>;
   return std::pair(Iterator(0), Iterator(graph.node_count()));
+}
+inline auto edges(const GraphView& graph) {
+  using Iterator = detail::EveryArcIterator;
+  return std::pair(Iterator(graph, 0), Iterator(graph, graph.arc_count()));
 }
 inline auto adjacent_vertices(Node node, const GraphView& graph) {
   const auto neighbours = graph.neighbours(node);
@@ -91,7 +133,10 @@ inline float get(boost::edge_weight_t, const GraphView&, const Arc& arc) { retur
 
 template <>
 struct boost::graph_traits<nebench::GraphView> {
-  struct Traversal : bidirectional_graph_tag, adjacency_graph_tag, vertex_list_graph_tag {};
+  struct Traversal : bidirectional_graph_tag,
+                     adjacency_graph_tag,
+                     vertex_list_graph_tag,
+                     edge_list_graph_tag {};
 
   using vertex_descriptor = nebench::Node;
   using edge_descriptor = nebench::Arc;
@@ -102,7 +147,7 @@ struct boost::graph_traits<nebench::GraphView> {
   using adjacency_iterator = const nebench::Node*;
   using out_edge_iterator = nebench::detail::ArcIterator;
   using in_edge_iterator = nebench::detail::ArcIterator;
-  using edge_iterator = void;
+  using edge_iterator = nebench::detail::EveryArcIterator;
   using vertices_size_type = nebench::Node;
   using edges_size_type = std::uint64_t;
   using degree_size_type = nebench::Node;
