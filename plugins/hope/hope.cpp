@@ -31,6 +31,7 @@ kit::Product katz_product(kit::SparseView step, const Fit& fit) {
 struct Hope {
   static constexpr About about{
       .name = "hope",
+      .version = "2",
       .summary = "HOPE: the SVD of Katz proximity, with source and target vectors",
       .citation =
           "Ou, Cui, Pei, Zhang and Zhu (2016), Asymmetric Transitivity Preserving Graph "

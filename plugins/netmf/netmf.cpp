@@ -17,6 +17,7 @@ using namespace nebench;
 struct NetMf {
   static constexpr About about{
       .name = "netmf",
+      .version = "2",
       .summary = "NetMF: the SVD of the matrix that DeepWalk implicitly factorises",
       .citation =
           "Qiu, Dong, Ma, Li, Wang and Tang (2018), Network Embedding as Matrix "

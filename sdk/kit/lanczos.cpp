@@ -5,12 +5,16 @@
 // One run has two limits: it finds at most `block` copies of an eigenvalue, and in single precision
 // it resolves only values within a few orders of the largest. So the pairs that can be trusted are
 // locked, and the solver runs again on what is orthogonal to them.
+//
+// Where only a few pairs of a sparse matrix are wanted, few_eigenpairs.cpp is tried first.
 #include <algorithm>
 #include <cmath>
 #include <string>
 
 #include <nebench/kit/dense.hpp>
 #include <nebench/kit/solvers.hpp>
+
+#include "few_eigenpairs.hpp"
 
 namespace nebench::kit {
 
@@ -198,6 +202,9 @@ class Lanczos {
 }  // namespace
 
 Eigenpairs leading_eigenpairs(const Operator& matrix, const Wanted& wanted, const Solver& solver) {
+  if (suits_single_vectors(matrix, wanted)) {
+    if (auto pairs = few_eigenpairs(matrix, wanted, solver)) return std::move(*pairs);
+  }
   return Lanczos(matrix, wanted, solver).solve();
 }
 

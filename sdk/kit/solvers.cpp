@@ -27,7 +27,9 @@ Operator gram_operator(const Operator& matrix) {
 }
 
 Operator sparse_operator(SparseView symmetric, int threads) {
-  return {symmetric.count, sparse_product(symmetric, threads)};
+  return {.size = symmetric.count,
+          .apply = sparse_product(symmetric, threads),
+          .entries = symmetric.offsets[symmetric.count] - symmetric.offsets[0]};
 }
 
 Operator sparse_operator(SparseView matrix, SparseView transposed, int threads) {

@@ -116,6 +116,65 @@ TEST_CASE("Lanczos finds the dense spectrum, with every copy of a repeated eigen
   }
 }
 
+TEST_CASE("a few eigenpairs match the dense spectrum, whichever solver finds them") {
+  const Graph plain = random_graph(280, 0.02, 1, weighted), twin = random_graph(90, 0.06, 2);
+  // The first few have at most three copies of a value, so that single vectors must suffice.
+  std::vector<Graph> graphs{plain, with_copies(plain, Graph::from_edges(1, {}), 3),
+                            with_copies(plain, random_graph(12, 1, 1), 2),
+                            with_copies(plain, random_graph(12, 1, 1), 3)};
+  const size_t easy = graphs.size();
+  graphs.insert(graphs.end(), {with_copies(twin, twin, 2), with_copies(plain, cycle(5), 1),
+                               with_copies(plain, random_graph(12, 1, 1), 9), star(300)});
+  std::ranges::copy(hard_graphs(), std::back_inserter(graphs));
+  const kit::Priority lopsided = [](double value) { return value > 0 ? value : -0.8 * value; };
+
+  for (size_t index = 0; index < graphs.size(); ++index) {
+    const Graph& graph = graphs[index];
+    const Dense dense(graph);
+    std::vector<double> expected = dense_eigenpairs(dense).values;
+    std::erase_if(expected, [](double value) { return std::abs(value) < 1e-6; });
+    size_t widest = 0;
+    kit::Operator matrix = kit::sparse_operator(kit::adjacency(graph), 1);
+    matrix.apply = [&, apply = matrix.apply](kit::ConstView x, kit::View out) {
+      widest = std::max(widest, x.width);
+      apply(x, out);
+    };
+    for (const kit::Priority& priority : {kit::Priority(kit::by_magnitude), lopsided}) {
+      std::ranges::sort(expected, std::greater(), priority);
+      for (const size_t count : {1, 4, 12, 32}) {
+        INFO("graph ", index, ", ", count, " pairs");
+        widest = 0;
+        const kit::Eigenpairs pairs =
+            kit::leading_eigenpairs(matrix, {count, priority}, {.seed = count});
+        REQUIRE(pairs.values.size() == std::min(count, expected.size()));
+        for (size_t j = 0; j < pairs.values.size(); ++j) {
+          CHECK(std::abs(priority(pairs.values[j]) / priority(expected[j]) - 1) < 2e-5);
+        }
+        check_eigenpairs(dense, pairs);
+        for (Node node = 0; node < graph.node_count(); ++node) {
+          if (graph.degree(node) == 0) CHECK(Dense(pairs.vectors.view().rows(node, 1)).norm() == 0);
+        }
+        // Block Lanczos would have multiplied 16 columns at once.
+        if (index < easy && count < 16) CHECK(widest == count);
+      }
+    }
+  }
+}
+
+TEST_CASE("a few eigenpairs do not depend on the matrix's scale or on the threads") {
+  const Graph graph = random_graph(1200, 0.005, 1, weighted);
+  const auto solve = [&](double scale, int threads) {
+    const kit::ArcMatrix matrix(graph, [&](Node, Node, double weight) { return scale * weight; });
+    return kit::leading_eigenpairs(kit::sparse_operator(matrix, threads), {8},
+                                   {.threads = threads});
+  };
+  const kit::Eigenpairs pairs = solve(1, 1);
+  CHECK(std::ranges::equal(solve(1, 3).vectors.values(), pairs.vectors.values()));
+  for (const double scale : {1e-12, 1e12}) {
+    CHECK(solve(scale, 1).values.at(7) / scale == doctest::Approx(pairs.values.at(7)));
+  }
+}
+
 TEST_CASE("the truncated SVD spans four orders of magnitude and is zero beyond the rank") {
   const std::vector<double> values{1e4, 3e3, 200, 30, 30, 4, 1};
   for (const size_t size : {12, 400}) {

@@ -27,6 +27,8 @@ struct Operator {
   Product apply_gram;        ///< Y Y^T x, if that is cheaper at once than in two steps.
   std::size_t block = 16;    ///< How many columns it is best to multiply at a time.
   bool costly = false;       ///< A product costs more than a test for convergence does.
+  /// If Y is a symmetric sparse matrix, its number of entries, which helps to choose a solver.
+  std::uint64_t entries = 0;
 };
 
 /// Both refer to the arrays of their arguments.
