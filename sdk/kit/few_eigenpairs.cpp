@@ -176,14 +176,13 @@ class Search {
                     float(solver_.tolerance / 2));
     if (lanczos.info() != Spectra::CompInfo::Successful) return false;
 
-    const Eigen::VectorXf values = lanczos.eigenvalues();
+    // Rounding in each restart makes Spectra's values and lengths drift, so both are taken anew.
     const Eigen::MatrixXf vectors = lanczos.eigenvectors();
-    if (!values.allFinite()) return false;
-    for (Eigen::Index j = 0; j < values.size(); ++j) {
-      // The lengths drift a little with each restart.
-      const auto length = float(vectors.col(j).cast<double>().norm());
-      pairs_.push_back(
-          {remainder.centre + double(remainder.unit) * values[j], vectors.col(j) / length});
+    for (Eigen::Index j = 0; j < vectors.cols(); ++j) {
+      Eigen::VectorXf vector = vectors.col(j) / float(vectors.col(j).cast<double>().norm());
+      const double value = vector.cast<double>().dot(image_of(vector).cast<double>());
+      if (!std::isfinite(value)) return false;
+      pairs_.push_back({value, std::move(vector)});
     }
     std::ranges::stable_sort(pairs_, std::greater(),
                              [&](const Pair& pair) { return wanted_.priority(pair.value); });
