@@ -1,4 +1,4 @@
-// NumPy's format for one array. Pickled objects are never read.
+// NumPy's format for one array: the kit's reader as the host uses it, and a writer.
 #pragma once
 
 #include <cstdint>
@@ -6,19 +6,28 @@
 #include <string>
 #include <vector>
 
+#include <nebench/kit/vector_files.hpp>
+
 #include "graph/embedding.hpp"
 #include "io/plain_text.hpp"
 
 namespace nebench::host {
+
+/// Returns `read()`, and turns a FormatError of the kit's readers into an InputError.
+decltype(auto) as_input(const auto& read) try {
+  return read();
+} catch (const kit::FormatError& error) {
+  refuse("{}", error.what());
+}
 
 class NpyArray {
  public:
   /// Throws InputError unless `bytes` is a whole array of numbers or of text.
   explicit NpyArray(Bytes bytes);
 
-  const std::vector<std::uint64_t>& shape() const { return shape_; }
-  bool by_column() const { return by_column_; }
-  bool is_text() const { return kind_ == 'U' || kind_ == 'S'; }
+  const std::vector<std::uint64_t>& shape() const { return array_.shape(); }
+  bool by_column() const { return array_.by_column(); }
+  bool is_text() const { return array_.kind() == 'U' || array_.kind() == 'S'; }
 
   /// In the order stored. T is double or std::uint64_t.
   template <class T>
@@ -29,16 +38,8 @@ class NpyArray {
   Matrix matrix() const;
 
  private:
-  /// Sets one item of `values` for each of this array's, in the order stored.
-  template <class T>
-  void convert(T* values) const;
-
-  Bytes data_;  ///< After the header.
-  char kind_ = 0;
-  std::size_t item_bytes_ = 0;
-  std::size_t count_ = 1;
-  bool by_column_ = false;
-  std::vector<std::uint64_t> shape_;
+  Bytes bytes_;
+  kit::NpyView array_;
 };
 
 /// What precedes the values of a row-major, single-precision matrix in a file.

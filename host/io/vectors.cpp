@@ -20,59 +20,75 @@ constexpr std::string_view node_titles[] = {"node", "nodeid", "id", "name", "ver
 
 fs::path names_file(const fs::path& path) { return path.string() + ".names.txt"; }
 
-/// Whether the first line is word2vec's `rows columns`, and the second has that many columns.
-bool is_word2vec(std::string_view text) {
-  require_short_lines(text);
-  std::deque<std::string> unused;
-  RowScanner scanner(without_byte_order_mark(text), {.literal = true}, unused);
-  Row first;
-  Row row;
-  if (!scanner.next(first) || !scanner.next(row) || first.size() != 2 || !parse_integer(first[0]) ||
-      parse_integer(first[1]) != std::ssize(row.fields) - 1) {
-    return false;
-  }
-  if (first[1] != "1") return true;
-  // With one column, the line might as well be a row; the count of the others settles it.
-  std::int64_t rows = 1;
-  while (scanner.next(row)) ++rows;
-  return parse_integer(first[0]) == rows;
-}
-
-NamedVectors read_text(Bytes text) {
-  const bool word2vec = is_word2vec(text.view);
-  Table table(std::move(text), word2vec ? std::optional(Dialect{.literal = true}) : std::nullopt);
-  table.drop_blank_columns();
-  table.skip_rows(word2vec ? 1 : 0);
-  const auto has_titles = [](const Row& row) {
-    return row.size() > 1 && find_column(row, node_titles);
-  };
-  const auto header = table.take_header(word2vec ? std::optional(false) : std::nullopt, has_titles);
-  const std::size_t node_column = header ? find_column(*header, node_titles).value_or(0) : 0;
-  // Beside a column of nodes, an untitled first one holds mere row numbers.
-  const std::size_t first = node_column > 0 && (*header)[0].empty() ? 1 : 0;
-  if (table.sample().empty() || table.sample().front().size() < first + 2)
-    refuse("each line should hold a node and its values");
-
-  NameIndex names;
-  kit::AlignedVector<float> values;
-  const std::size_t fields = table.sample().front().size();
-  const std::size_t width = fields - first - 1;
+/// An empty list with room for the values of the table's rows.
+kit::AlignedVector<float> room_for_values(const Table& table, std::size_t width) {
+  if (width == 0) refuse("each line should hold a node and its values");
   // A value takes two bytes at least, which bounds a file of one wide row and many blank lines.
   const std::uint64_t most_values =
       std::min(table.most_rows() * width, table.rows_as_text().size() / 2);
   require_memory(most_values * sizeof(float), counted(most_values, "value"));
+  kit::AlignedVector<float> values;
   values.reserve(most_values);
+  return values;
+}
+
+void add_new_name(NameIndex& names, std::string_view name) {
+  const Node expected = names.size();
+  if (names.add(name) != expected) refuse("the node {} appears twice", quote(name));
+}
+
+/// `table` holds the same text, and knows its decimal mark.
+NamedVectors read_word2vec(kit::VectorText& text, const Table& table) {
+  text.next();
+  const std::size_t width = text.width();
+  NameIndex names;
+  kit::AlignedVector<float> values = room_for_values(table, width);
+  for (bool more = true; more; more = text.next()) {
+    values.resize(values.size() + width);
+    try {
+      text.read(std::span(values).last(width),
+                [&](std::string_view field) { return table.finite_number(field, "value"); });
+      add_new_name(names, text.name());
+    } catch (const InputError& error) {
+      refuse("line {}: {}", text.line(), error.what());
+    }
+  }
+  const std::size_t count = names.size();
+  return {std::move(names), {count, width, std::move(values)}};
+}
+
+NamedVectors read_table(Bytes text) {
+  Table table(std::move(text));
+  table.drop_blank_columns();
+  const auto has_titles = [](const Row& row) {
+    return row.size() > 1 && find_column(row, node_titles);
+  };
+  const auto header = table.take_header(std::nullopt, has_titles);
+  const std::size_t node_column = header ? find_column(*header, node_titles).value_or(0) : 0;
+  // Beside a column of nodes, an untitled first one holds mere row numbers.
+  const std::size_t first = node_column > 0 && (*header)[0].empty() ? 1 : 0;
+  const std::size_t fields = table.sample().empty() ? 0 : table.sample().front().size();
+  const std::size_t width = fields - std::min(fields, first + 1);
+
+  NameIndex names;
+  kit::AlignedVector<float> values = room_for_values(table, width);
   table.for_each_row([&](const Row& row) {
     if (row.size() != fields)
       refuse("there are {} fields, and the first row has {}", row.size(), fields);
-    if (names.add(row[node_column]) != values.size() / width)
-      refuse("the node {} appears twice", quote(row[node_column]));
+    add_new_name(names, row[node_column]);
     for (std::size_t column = first; column < fields; ++column) {
       if (column != node_column) values.push_back(table.finite_number(row[column], "value"));
     }
   });
   const std::size_t count = names.size();
   return {std::move(names), {count, width, std::move(values)}};
+}
+
+NamedVectors read_text(const Bytes& bytes) {
+  require_short_lines(bytes.view);
+  kit::VectorText text(bytes.view, kit::VectorText::Names::words);
+  if (!text.skip_sizes()) return read_table(bytes);
+  return as_input([&] { return read_word2vec(text, Table(bytes, Dialect{.literal = true})); });
 }
 
 NamedVectors read_npy(const fs::path& path) {
@@ -160,10 +176,7 @@ NameIndex read_row_names(const fs::path& path, std::size_t count) {
   return at_place(names_file(path).filename(), [&] {
     NameIndex names;
     const Table lines(read_file(names_file(path)), Dialect{.separator = '\n', .literal = true});
-    lines.for_each_row([&](const Row& row) {
-      const Node expected = names.size();
-      if (names.add(row[0]) != expected) refuse("the node {} appears twice", quote(row[0]));
-    });
+    lines.for_each_row([&](const Row& row) { add_new_name(names, row[0]); });
     if (names.size() != count)
       refuse("there are {} for {}", counted(names.size(), "name"), counted(count, "row"));
     return names;

@@ -15,7 +15,8 @@ set(sources base/hash base/system base/text graph/dataset graph/features graph/g
     io/vectors io/xml_graph io/yaml)
 list(TRANSFORM sources REPLACE ".+" "${root}/host/\\0.cpp")
 add_executable(fuzzer entry.cpp targets.cpp ${sources} ${root}/sdk/kit/aligned.cpp
-               ${root}/sdk/kit/large_vector.cpp ${root}/sdk/kit/parallel.cpp)
+               ${root}/sdk/kit/large_vector.cpp ${root}/sdk/kit/parallel.cpp
+               ${root}/sdk/kit/vector_files.cpp)
 target_include_directories(fuzzer PRIVATE ${root}/host ${root}/sdk/include)
 target_link_libraries(fuzzer PRIVATE PkgConfig::libraries gomp)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
