@@ -4,7 +4,6 @@
 #include <nebench/kit/vector_files.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 namespace nebench::kit {
@@ -24,15 +23,6 @@ Text take_until(Text& text, std::size_t end) {
   const Text taken = text.substr(0, end);
   text.remove_prefix(std::min(text.size(), taken.size() + 1));
   return taken;
-}
-
-template <class T>
-std::optional<T> parse(Text text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  T number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
-                                                                  : std::nullopt;
 }
 
 /// The text between `open` and `close` after `key`, in the header's dictionary.
@@ -90,8 +80,6 @@ std::string excerpt(Text text) {
   return "'" + shown + "'";
 }
 
-std::optional<double> field_number(Text field) { return parse<double>(field); }
-
 NpyView::NpyView(Text file) {
   if (!file.starts_with(magic)) throw FormatError("it is not a NumPy array");
   if (file.size() < 12) throw FormatError("the array is cut short in its header");
@@ -108,7 +96,7 @@ NpyView::NpyView(Text file) {
         "the array holds pickled objects, which are never read; save it as numbers or text");
   }
   const auto size =
-      type.size() > 2 && type[0] != '>' ? parse<std::size_t>(type.substr(2)) : std::nullopt;
+      type.size() > 2 && type[0] != '>' ? field_number<std::size_t>(type.substr(2)) : std::nullopt;
   if (!size || *size < 1 || *size > (1 << 20)) {
     throw FormatError("arrays of type " + excerpt(type) + " cannot be read");
   }
@@ -119,7 +107,7 @@ NpyView::NpyView(Text file) {
   for (Text sides = required_value(header, "'shape'", '(', ')'); !sides.empty();) {
     const Text side = trim(take_until(sides, sides.find(',')));
     if (side.empty()) continue;
-    const auto length = parse<std::uint64_t>(side);
+    const auto length = field_number<std::uint64_t>(side);
     if (!length || *length > (1ULL << 53) || __builtin_mul_overflow(count_, *length, &count_)) {
       throw FormatError("the array's shape is impossible, with a side of " + excerpt(side));
     }
@@ -211,11 +199,13 @@ void VectorText::split(Text line) {
     while (!line.empty()) fields_.push_back(trim(take_until(line, line.find(',')), " \t\""));
     return;
   }
-  // Searching for one byte at a time is several times faster than searching for either of two.
+  // Two searches for one byte each are faster than one search for either.
   while (!line.empty()) {
-    for (Text part = take_until(line, line.find('\t')); !part.empty();) {
-      const Text field = take_until(part, part.find(' '));
-      if (!field.empty()) fields_.push_back(field);
+    const Text part = take_until(line, line.find('\t'));
+    for (std::size_t start = 0; start < part.size();) {
+      const std::size_t end = std::min(part.find(' ', start), part.size());
+      if (end > start) fields_.emplace_back(part.data() + start, end - start);
+      start = end + 1;
     }
   }
   if (names_ == Names::numbers) fields_[0] = trim(fields_[0], "\"");

@@ -178,7 +178,7 @@ TEST_CASE("vectors come back exactly from every format, joined by name") {
   CHECK(read_vectors(folder.write("plain.txt", "5 1\n6 0.5\n")).names.size() == 2);
   CHECK_REFUSED(read_vectors(folder / "v.csv").joined_to({"9", "z"}),
                 "it lacks 1 of the graph's 2 nodes, such as 'z'; it has 4 rows, such as '9'");
-  CHECK(read_vectors(folder.write("commas.emb", "1 2\ra 0,5 1,250\r")).vectors[0][1] == 1.25);
+  CHECK(read_vectors(folder.write("commas.emb", "1 2\ra 1,250 0,5\r")).vectors[0][0] == 1.25);
   CHECK_REFUSED(read_vectors(folder.write("short.emb", "2 2\na 1 2\nb 1\n")),
                 "line 3: there are 1 values, and the first row has 2");
   CHECK_REFUSED(read_vectors(folder.write("twice.emb", "2 2\na 1 2\na 1 2\n")),

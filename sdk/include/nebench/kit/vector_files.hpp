@@ -2,6 +2,7 @@
 // refer to the bytes of a file, which must outlive them.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -103,6 +104,14 @@ class VectorText {
 };
 
 /// The value of a field that holds one number and nothing else.
-std::optional<double> field_number(std::string_view field);
+template <class T = double>
+std::optional<T> field_number(std::string_view field) {
+  if (field.starts_with('+')) field.remove_prefix(1);
+  const char* const last = field.data() + field.size();
+  T number = 0;
+  const auto [end, error] = std::from_chars(field.data(), last, number);
+  if (error != std::errc() || end != last) return std::nullopt;
+  return number;
+}
 
 }  // namespace nebench::kit
