@@ -317,7 +317,7 @@ TEST_CASE("factorisations give the same bytes at any number of threads") {
     INFO(name);
     const auto values = [&](int threads) {
       const host::Embedding result = fit(name, graph, {{{"dim", "12"}}, 1, threads}).embedding;
-      return std::pair(result.node.values(), result.context.values());
+      return std::pair(result.node, result.context);
     };
     CHECK((values(1) == values(3)));
   }
