@@ -181,7 +181,7 @@ Text VectorText::take_line() {
   if (next_feed_ == nullptr || next_feed_ < rest_.data()) {
     next_feed_ = rest_.data() + std::min(rest_.find('\n'), rest_.size());
   }
-  const Text up_to_feed(rest_.data(), next_feed_);
+  const Text up_to_feed = rest_.substr(0, next_feed_ - rest_.data());
   const Text line = up_to_feed.substr(0, up_to_feed.find('\r'));
   rest_.remove_prefix(line.size());
   if (rest_.starts_with('\r')) rest_.remove_prefix(1);

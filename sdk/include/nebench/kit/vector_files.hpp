@@ -107,10 +107,9 @@ class VectorText {
 template <class T = double>
 std::optional<T> field_number(std::string_view field) {
   if (field.starts_with('+')) field.remove_prefix(1);
-  const char* const last = field.data() + field.size();
   T number = 0;
-  const auto [end, error] = std::from_chars(field.data(), last, number);
-  if (error != std::errc() || end != last) return std::nullopt;
+  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), number);
+  if (error != std::errc() || end != field.data() + field.size()) return std::nullopt;
   return number;
 }
 
