@@ -9,7 +9,7 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET fmt libarchive libxxhash pu
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 set(sources base/hash base/system base/text graph/dataset graph/features graph/graph
-    graph/name_index io/adjacency io/numbered_edges
+    graph/name_index graph/sparse_rows io/adjacency io/numbered_edges
     io/dialect io/edge_list io/edge_values io/file io/gml io/graph_records io/json_graph
     io/json_walk io/label_file io/linqs io/matrix_market io/npy io/plain_text io/row_scanner io/table
     io/vectors io/xml_graph io/yaml)
