@@ -3,7 +3,6 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include <fmt/core.h>
 
@@ -64,11 +63,12 @@ NoResult WorkerProcess::cause_of_death() {
   if (watcher_.joinable()) watcher_.join();
   if (verdict_) return {verdict_->status, verdict_->what(), log()};
   const int status = keeper_.status();
-  NoResult death{Status::crashed,
-                 keeper_.was_killed() ? fmt::format("killed by signal {} ({})", WTERMSIG(status),
-                                                    strsignal(WTERMSIG(status)))
-                                      : "the method " + keeper_.ending(),
-                 log()};
+  NoResult death{
+      keeper_.lacked_memory() ? Status::out_of_memory : Status::crashed,
+      keeper_.was_killed() && !keeper_.lacked_memory()
+          ? fmt::format("killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+          : "the method " + keeper_.ending(),
+      log()};
   death.killed = keeper_.was_killed() && WTERMSIG(status) == SIGKILL;
   return death;
 }
@@ -106,26 +106,6 @@ void WorkerProcess::enforce_limits(std::uint64_t resident_bytes, const std::stop
 NoResult over_memory_limit(std::uint64_t bytes, std::uint64_t limit) {
   return {Status::out_of_memory, fmt::format("held {}, over the memory limit of {}",
                                              format_bytes(bytes), format_bytes(limit))};
-}
-
-std::uint64_t kernel_memory_kills() {
-  std::ifstream counters("/proc/vmstat");
-  std::string name;
-  std::uint64_t count = 0;
-  while (counters >> name >> count) {
-    if (name == "oom_kill") return count;
-  }
-  return 0;
-}
-
-NoResult blaming_memory(NoResult failure, std::uint64_t kills_before) {
-  // The victim may be a bridge's program, or a child of its shell, which then gives 128 + 9.
-  const std::string_view cause = failure.what();
-  const bool killed = cause.find("killed by signal 9 ") != std::string_view::npos ||
-                      cause.ends_with("exited with status 137");
-  if (!killed || kernel_memory_kills() == kills_before) return failure;
-  return {Status::out_of_memory, fmt::format("the kernel ran out of memory: {}", cause),
-          failure.log};
 }
 
 }  // namespace nebench::host

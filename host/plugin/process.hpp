@@ -1,4 +1,6 @@
-// A worker process, and the thread that watches it.
+// A worker process, and the thread that watches it. A plugin cannot be trusted to keep its limits
+// of time and memory, so the watcher measures both from outside, and ends the process if it passes
+// one.
 #pragma once
 
 #include <atomic>
@@ -14,8 +16,7 @@
 
 namespace nebench::host {
 
-/// The memory limit covers all of the process's descendants, and when it ends or is ended, so are
-/// they.
+/// The memory limit covers all of the process's descendants. When the process ends, so do they.
 class WorkerProcess {
  public:
   /// The child gets `socket`. `host_socket` is shut down once it has ended, to wake any reader.
@@ -32,7 +33,7 @@ class WorkerProcess {
   /// The last lines that they printed.
   std::string log();
 
-  /// Once the socket has closed: why it did.
+  /// Says why the socket has closed. Call it only once it has.
   NoResult cause_of_death();
 
  private:
@@ -50,7 +51,7 @@ class WorkerProcess {
   std::mutex log_mutex_;
   std::string log_;
 
-  // The watcher's own until it is joined.
+  // Only the watcher's thread uses these, until it is joined.
   Subprocess keeper_;
   std::optional<NoResult> verdict_;
   double kill_at_ = Limits().seconds;
@@ -59,10 +60,5 @@ class WorkerProcess {
 
 /// The failure of a fit that held `bytes`.
 NoResult over_memory_limit(std::uint64_t bytes, std::uint64_t limit);
-
-/// How many processes the kernel has ended for lack of memory, on the machine or in a cgroup.
-std::uint64_t kernel_memory_kills();
-/// The kernel leaves no other trace: a death by SIGKILL is its work if that count has risen.
-NoResult blaming_memory(NoResult failure, std::uint64_t kills_before);
 
 }  // namespace nebench::host

@@ -16,7 +16,7 @@
 namespace nebench::host {
 namespace {
 
-/// For loading a plugin, which should take no time at all.
+/// The time limit for loading a plugin, which should take no time at all.
 constexpr double load_seconds = 30;
 
 const Features no_features;
@@ -28,7 +28,7 @@ std::pair<Descriptor, Descriptor> socket_pair() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-/// How far a fit came tells how much more time it needs.
+/// Adds to a timeout how far the fit came, which tells the user how much more time it needs.
 NoResult with_progress(NoResult failure, double done) {
   if (failure.status != Status::timeout || done <= 0) return failure;
   return {failure.status, fmt::format("{}, {:.3g}% done", failure.what(), 100 * done), failure.log};
@@ -71,11 +71,11 @@ class Worker::Connection {
       const auto status =
           std::clamp(channel_.receive<Status>(), Status::not_applicable, Status::out_of_memory);
       const auto message = channel_.receive<std::string>();
-      throw blaming_memory({status, message, log()}, memory_kills_);
+      throw NoResult(status, message, log());
     } catch (const cereal::Exception&) {
       alive_ = false;
       if (!process_) throw;
-      throw with_progress(blaming_memory(process_->cause_of_death(), memory_kills_), done);
+      throw with_progress(process_->cause_of_death(), done);
     }
   }
 
@@ -95,7 +95,6 @@ class Worker::Connection {
 
   Descriptor socket_;
   Channel channel_;
-  std::uint64_t memory_kills_ = kernel_memory_kills();
   std::optional<WorkerProcess> process_;
   std::jthread server_;
   std::optional<Request> furthest_request_;

@@ -88,6 +88,7 @@ void run(Subprocess::Options options, const Monitor& monitor) {
   Subprocess program(std::move(options));
   for (; !program.ended(); program.wait_briefly()) monitor.check();
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  if (program.lacked_memory()) throw OutOfMemory(name + " " + program.ending());
   if (program.was_killed()) throw Crashed(name + " " + program.ending());
   if (!program.succeeded()) throw std::runtime_error(name + " " + program.ending());
 

@@ -119,7 +119,9 @@ void Interpreter::transfer(std::size_t size, short event,
     if (const ssize_t moved = move(done); moved > 0) {
       done += moved;
     } else if (ended) {
-      throw Crashed(launch_.interpreter + " " + process_.ending());
+      const std::string ending = launch_.interpreter + " " + process_.ending();
+      if (process_.lacked_memory()) throw OutOfMemory(ending);
+      throw Crashed(ending);
     } else {
       process_.wait_briefly({.fd = socket_.ours(), .events = event});
       ended = process_.ended();

@@ -70,15 +70,17 @@ TEST_CASE("whatever goes wrong in a fit is reported with its cause, and leaves n
 }
 
 TEST_CASE("a death by SIGKILL is for lack of memory only if the kernel has counted one") {
-  const auto status = [](const char* cause, std::uint64_t kills_before) {
-    return name_of(blaming_memory({Status::crashed, cause}, kills_before).status);
+  const auto lacked = [](const char* script, std::uint64_t kills_before) {
+    Subprocess shell({.arguments = {"sh", "-c", script}});
+    REQUIRE(shell.ends_within(std::chrono::minutes(1)));
+    return lacked_memory(shell.status(), kills_before);
   };
   const std::uint64_t other_count = kernel_memory_kills() - 1;
-  CHECK(status("killed by signal 9 (Killed)", other_count) == "out-of-memory");
-  CHECK(status("python3 was killed by signal 9 (Killed)", other_count) == "out-of-memory");
-  CHECK(status("sh exited with status 137", other_count) == "out-of-memory");
-  CHECK(status("killed by signal 11 (Segmentation fault)", other_count) == "crashed");
-  CHECK(status("killed by signal 9 (Killed)", kernel_memory_kills()) == "crashed");
+  CHECK(lacked("kill -KILL $$", other_count));
+  CHECK(lacked("sh -c 'kill -KILL $$'; exit $?", other_count));
+  CHECK(!lacked("kill -TERM $$", other_count));
+  CHECK(!lacked("exit 9", other_count));
+  CHECK(!lacked("kill -KILL $$", kernel_memory_kills()));
 }
 
 TEST_CASE("a fit's time limit does not hold for configure") {

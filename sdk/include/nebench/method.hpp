@@ -73,6 +73,11 @@ struct Crashed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown when a process that the method started has been ended for lack of memory.
+struct OutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Fit {
   struct Vectors {
     Rows node;

@@ -12,8 +12,10 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,6 +26,26 @@ namespace nebench {
 
 /// Changes to this process's environment. A variable without a value is removed.
 using Variables = std::map<std::string, std::optional<std::string>>;
+
+/// How many processes the kernel has ended for lack of memory, on the machine or in a cgroup.
+inline std::uint64_t kernel_memory_kills() {
+  std::ifstream counters("/proc/vmstat");
+  std::string name;
+  std::uint64_t count = 0;
+  while (counters >> name >> count) {
+    if (name == "oom_kill") return count;
+  }
+  return 0;
+}
+
+/// Whether a process that ended with `status` (as from waitpid) lacked memory. The kernel leaves no
+/// other trace of that than a SIGKILL and a count above the one from when the process started. If
+/// the victim was the child of a shell, the shell exits with 128 plus the signal.
+inline bool lacked_memory(int status, std::uint64_t kills_before) {
+  const bool killed =
+      WIFSIGNALED(status) ? WTERMSIG(status) == SIGKILL : WEXITSTATUS(status) == 128 + SIGKILL;
+  return killed && kernel_memory_kills() != kills_before;
+}
 
 /// A running program, which is stopped when this object goes.
 class Subprocess {
@@ -113,10 +135,12 @@ class Subprocess {
   bool succeeded() const { return status_ == 0; }
   bool was_killed() const { return WIFSIGNALED(status_); }
   const rusage& usage() const { return usage_; }
+  bool lacked_memory() const { return nebench::lacked_memory(status_, memory_kills_); }
   std::string ending() const {
-    if (!was_killed()) return "exited with status " + std::to_string(WEXITSTATUS(status_));
+    const std::string cause = lacked_memory() ? ", as the kernel ran out of memory" : "";
+    if (!was_killed()) return "exited with status " + std::to_string(WEXITSTATUS(status_)) + cause;
     return "was killed by signal " + std::to_string(WTERMSIG(status_)) + " (" +
-           strsignal(WTERMSIG(status_)) + ")";
+           strsignal(WTERMSIG(status_)) + ")" + cause;
   }
 
  private:
@@ -127,6 +151,7 @@ class Subprocess {
   }
 
   bool own_group_;
+  std::uint64_t memory_kills_ = kernel_memory_kills();
   pid_t id_ = 0;
   int exit_notice_ = -1;
   bool ended_ = false;

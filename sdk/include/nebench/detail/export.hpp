@@ -31,6 +31,8 @@ nb_status guarded(nb_error* error, const auto& call) noexcept {
     return fail(NB_BAD_SETTING, reason.what());
   } catch (const Crashed& reason) {
     return fail(NB_CRASHED, reason.what());
+  } catch (const OutOfMemory& reason) {
+    return fail(NB_OUT_OF_MEMORY, reason.what());
   } catch (const Cancelled& reason) {
     return fail(NB_CANCELLED, reason.what());
   } catch (const std::bad_alloc&) {
