@@ -16,7 +16,7 @@ class ScoreEmbedding : public Command {
     arguments.text("--split", "DIR",
                    "Predict the links of this split, in place of classifying nodes", split_);
     option_flag(arguments, "--evaluator", "NAME",
-                "logistic (the default), dot for links, or eigenpro for nodes", "evaluators");
+                "logistic (the default), or another that `nebench tasks` lists", "evaluators");
     option_flag(arguments, "--repeats", "N", "Shuffles of node classification (default: 10)",
                 "repeats");
     task_.declare(arguments);

@@ -10,7 +10,8 @@ class Split : public Command {
   void declare(Arguments& arguments) override {
     dataset_.declare(arguments);
     arguments.text("--out", "DIR", "Where the files go", folder_, Arguments::Count::required);
-    arguments.text("--task", "NAME", "link-prediction (the default) or node-classification", type_);
+    arguments.text("--task", "NAME",
+                   "link-prediction (the default), or another that `nebench tasks` lists", type_);
     task_.declare(arguments);
     arguments.seed(seed_);
     arguments.value("--repeat", "N", "The repeat of an experiment whose split this is (default: 1)",

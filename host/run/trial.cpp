@@ -82,7 +82,7 @@ class TrialRun {
     const TaskInput input = fit_input();
     const Dataset& dataset = *input.dataset;
     const TrainingGraph training = trial_.problem->task->training_graph(input);
-    if (!method_.node_vectors.empty()) return read_files(dataset.names_at(training.nodes));
+    if (method_.ran_elsewhere()) return read_files(dataset.names_at(training.nodes));
 
     bool keep_model = false;
     bool measures_fit = false;
@@ -104,10 +104,11 @@ class TrialRun {
 
   void read_files(const std::vector<std::string>& names) {
     const auto read = [&](const fs::path& path) {
-      if (path.empty()) return Matrix(names.size(), 0);
       return at_place(path, [&] { return read_vectors(path).joined_to(names); });
     };
-    embedding_ = {read(method_.node_vectors), read(method_.context_vectors)};
+    const fs::path& context = method_.context_vectors;
+    embedding_ = {read(method_.node_vectors),
+                  context.empty() ? Matrix(names.size(), 0) : read(context)};
   }
 
   [[noreturn]] void code_changed() const {
@@ -188,7 +189,7 @@ class TrialRun {
         {.embedding = embedding_,
          .fit = records_.fits.empty() ? nullptr : &records_.fits.at(trial_.key),
          .model = asks_the_model(evaluation) ? &worker_.value() : nullptr,
-         .has_rivals = method_.node_vectors.empty(),
+         .has_rivals = !method_.ran_elsewhere(),
          .threads = std::max(method_.threads, context_.free_cores())});
   }
 

@@ -20,6 +20,8 @@ struct MethodSpec {
   /// For a method that ran outside nebench, the files of its vectors. They take the place of a fit.
   fs::path node_vectors;
   fs::path context_vectors;
+
+  bool ran_elsewhere() const { return info.library.empty(); }
 };
 
 /// A setting, and what the method makes of it on one dataset.
