@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <nebench/kit/parallel.hpp>
+#include <nebench/kit/vector_math.hpp>
 
 namespace nebench::host {
 namespace {
@@ -144,7 +145,7 @@ Floats TiledDesign::squared_norms(int threads) const {
                 [&](const kit::Chunk&, std::size_t begin, ConstRows rows, Lookahead& ahead) {
                   ahead.fetch();
                   for (std::size_t i = 0; i < rows.count; ++i)
-                    result[begin + i] = squared_norm(rows[i]);
+                    result[begin + i] = kit::simd::dot(rows[i], rows[i]);
                 });
   return result;
 }
@@ -165,9 +166,7 @@ StoredDesign::StoredDesign(Matrix rows, std::size_t count, const std::vector<dou
       rows_(std::move(rows)) {
   std::vector<double> factors = this->scales();
   for (double& factor : factors) factor = factor > 0 ? 1 / factor : 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = 0; j < width(); ++j) rows_[i][j] = float(rows_[i][j] * factors[j]);
-  }
+  kit::scale_columns(rows_.view().rows(0, count), factors);
 }
 
 StoredDesign::StoredDesign(const Design& whole, std::size_t stride, int threads)
@@ -179,20 +178,6 @@ StoredDesign::StoredDesign(const Design& whole, std::size_t stride, int threads)
       whole.write_row(i * stride, rows_[i].data());
     }
   });
-}
-
-void StoredDesign::write_row(std::size_t example, float* out) const {
-  std::ranges::copy(rows_[example], out);
-}
-
-void StoredDesign::prefetch(std::size_t example) const { kit::prefetch(rows_[example]); }
-
-std::span<const float> StoredDesign::held(std::size_t begin, std::size_t end) const {
-  return std::span(rows_.values()).subspan(begin * width(), (end - begin) * width());
-}
-
-ConstRows StoredDesign::tile(std::size_t begin, std::size_t end, Floats&) const {
-  return {rows_[begin].data(), end - begin, width()};
 }
 
 }  // namespace nebench::host

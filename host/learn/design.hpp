@@ -100,12 +100,18 @@ class StoredDesign final : public TiledDesign {
   StoredDesign(const Design& whole, std::size_t stride, int threads);
 
   ConstRows rows() const { return rows_.rows(); }
-  void write_row(std::size_t example, float* out) const override;
-  void prefetch(std::size_t example) const override;
+  void write_row(std::size_t example, float* out) const override {
+    std::ranges::copy(rows_[example], out);
+  }
+  void prefetch(std::size_t example) const override { kit::prefetch(rows_[example]); }
 
  private:
-  ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const override;
-  std::span<const float> held(std::size_t begin, std::size_t end) const override;
+  ConstRows tile(std::size_t begin, std::size_t end, Floats&) const override {
+    return {rows_[begin].data(), end - begin, width()};
+  }
+  std::span<const float> held(std::size_t begin, std::size_t end) const override {
+    return rows_.values().subspan(begin * width(), (end - begin) * width());
+  }
 
   Matrix rows_;
 };

@@ -39,9 +39,7 @@ Spectrum leading_pairs(const GaussianKernel& kernel, std::size_t sample, std::si
   const int threads = kernel.threads();
   const auto rows = row_range(0, sample);
   // The first eigenvalue is at least the mean row sum, and the others share the rest of the trace.
-  kit::Matrix ones(sample, 1);
-  std::ranges::fill(ones.values(), 1.0F);
-  const kit::Matrix sums = kernel.times(rows, ones);
+  const kit::Matrix sums = kernel.times(rows, kit::Matrix(sample, 1, 1.0F));
   const double first =
       std::accumulate(sums.values().begin(), sums.values().end(), 0.0) / double(sample);
   const double others = std::max(0.0, double(sample) - first) / harmless_eigenvalue(sample);

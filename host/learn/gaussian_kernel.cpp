@@ -135,11 +135,9 @@ kit::Matrix GaussianKernel::sketch(std::size_t size, std::size_t width, kit::Ran
   kit::Matrix result(size, width);
   kit::parallel_chunks(size, tile_columns, options_.threads, [&](kit::Chunk columns) {
     kit::Matrix made(kept_.count > 0 ? 0 : size, padded(columns.size()));
-    if (made.count() > 0) {
-      compute(row_range(0, size), columns.begin, made.columns(0, columns.size()));
-    }
-    const kit::View block = made.count() > 0 ? made.columns(0, columns.size())
-                                             : kept_.columns(columns.begin, columns.size());
+    const kit::View block = kept_.count > 0 ? kept_.columns(columns.begin, columns.size())
+                                            : made.columns(0, columns.size());
+    if (kept_.count == 0) compute(row_range(0, size), columns.begin, block);
     kit::Matrix buffer(width, tile_columns + padding);
     const kit::View sums = buffer.columns(0, columns.size());
     for (std::size_t term = 0; term < terms.size(); ++term) {

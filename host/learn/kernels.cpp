@@ -204,14 +204,6 @@ std::size_t place_of_largest(std::span<const float> values) {
   return place;
 }
 
-float squared_norm(std::span<const float> row) {
-  Vector sum = all(0);
-  for (std::size_t j = 0; j < row.size(); j += lanes) {
-    sum = hn::MulAdd(load(&row[j]), load(&row[j]), sum);
-  }
-  return kit::simd::sum(sum);
-}
-
 double precise_dot(std::span<const float> a, std::span<const float> b) {
   const hn::ScalableTag<double> wide;
   const hn::Rebind<float, decltype(wide)> narrow;

@@ -69,8 +69,6 @@ void products_to_gaussians(std::span<const float> products, float half_square,
 /// may be any.
 std::size_t place_of_largest(std::span<const float> values);
 
-float squared_norm(std::span<const float> row);
-
 /// In double precision, where no product of floats overflows. The vectors may have any length.
 double precise_dot(std::span<const float> a, std::span<const float> b);
 

@@ -116,44 +116,41 @@ class L1Model final : public NewtonModel {
   }
 
   void correct(std::size_t classifier, const Weights& step, const Weights& change) override {
-    auto& [tableau, expected, outdated] = models_[classifier];
-    // `expected` is for the whole step, but the correction is the same for any part of it.
-    const double along = dot(step, expected.change);
-    const double modelled = dot(expected.step, expected.change);
+    auto& [tableau, planned, foreseen, outdated] = models_[classifier];
+    // `foreseen` is for the whole step, but the correction is the same for any part of it.
+    const double along = dot(step, foreseen);
+    const double modelled = dot(planned, foreseen);
     const double actual = dot(step, change);
     const double ratio = actual * modelled / (along * along);
     if (actual > 0 && ratio > 1e-3 && ratio < 1e3) {
       tableau.add_outer_product(change, 1 / actual);
-      tableau.add_outer_product(expected.change, -1 / modelled);
+      tableau.add_outer_product(foreseen, -1 / modelled);
     }
   }
 
   Weights step(std::size_t classifier, const Weights& weights, const Weights& gradient,
                double negligible) override {
-    auto& [tableau, expected, outdated] = models_[classifier];
+    auto& [tableau, planned, foreseen, outdated] = models_[classifier];
     if (std::exchange(outdated, false)) {
       shared_.sweep_support(weights);  // Few changes, after the last classifier's.
       tableau = shared_;
     }
     tableau.sweep_support(weights);
     ActiveSet problem(tableau, strengths_, weights, gradient);
-    expected.step = problem.minimise(negligible);
-    expected.change.resize(weights.size());
+    planned = problem.minimise(negligible);
+    foreseen.resize(weights.size());
     for (std::size_t j = 0; j < weights.size(); ++j) {
-      expected.step[j] -= weights[j];
-      expected.change[j] = problem.gradient(j) - gradient[j];
+      planned[j] -= weights[j];
+      foreseen[j] = problem.gradient(j) - gradient[j];
     }
-    return expected.step;
+    return planned;
   }
 
  private:
   struct Model {
     Tableau tableau;
-    /// The last step, and the change in the gradient that the model foresaw.
-    struct {
-      Weights step;
-      Weights change;
-    } expected;
+    Weights planned;   ///< The last step, before the line search shortened it.
+    Weights foreseen;  ///< The change in the gradient that the model predicted for that step.
     bool outdated = true;
   };
 

@@ -91,7 +91,10 @@ class Solver {
   void advance() {
     std::erase_if(trying_, [&](Classifier* one) { return judge_trial(*one); });
     while (trying_.empty() && path_.size() < problem_.c.size()) choose_steps();
-    for (Classifier* one : trying_) place_trial(*one);
+    for (Classifier* one : trying_) {
+      for (std::size_t j = 0; j < one->trial.size(); ++j)
+        one->trial[j] = one->weights[j] + one->length * one->step[j];
+    }
   }
 
   Path take_path() { return std::move(path_); }
@@ -184,12 +187,6 @@ class Solver {
     one.promise = -model_->penalty_slope(one.weights, one.step) -
                   std::inner_product(one.step.begin(), one.step.end(), one.gradient.begin(), 0.0);
     return one.promise > negligible;
-  }
-
-  static void place_trial(Classifier& one) {
-    for (std::size_t j = 0; j < one.trial.size(); ++j) {
-      one.trial[j] = one.weights[j] + one.length * one.step[j];
-    }
   }
 
   /// Moves to the trial point if it is low enough, or else shortens the step and returns false.

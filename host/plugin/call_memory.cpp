@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <csignal>
-#include <cstring>
 #include <mutex>
 #include <optional>
 
@@ -41,8 +40,8 @@ void explain_fault(int signal, siginfo_t* fault, void*) {
   for (const auto& [addresses, message] : traps) {
     if (address < addresses.data() || address >= addresses.data() + addresses.size()) continue;
     std::ignore = write(STDERR_FILENO, message.data(), message.size());
-    std::signal(signal,
-                SIG_DFL);  // A sanitizer's long report would push the message out of the log.
+    // A sanitizer's long report would push the message out of the log.
+    std::signal(signal, SIG_DFL);
     break;
   }
   if (fault->si_code <= 0) raise(signal);  // No instruction did: the signal was sent.

@@ -77,16 +77,13 @@ bool ProcessTree::find_new_members() {
     std::iota(ids.begin(), ids.end(), from + 1);
   }
 
-  std::multimap<pid_t, pid_t> children;
-  for (const pid_t id : ids) children.emplace(parent_of(id), id);
+  std::map<pid_t, pid_t> parents;
+  for (const pid_t id : ids) parents[id] = parent_of(id);
   const std::size_t known = members_.size();
-  std::vector<pid_t> parents(members_.begin(), members_.end());
-  parents.push_back(root_);
-  while (!parents.empty()) {
-    const auto [first, last] = children.equal_range(parents.back());
-    parents.pop_back();
-    for (auto child = first; child != last; ++child) {
-      if (members_.insert(child->second).second) parents.push_back(child->second);
+  // Ids wrap round, so a child can come before its parent, and then joins in a later pass.
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (const auto& [id, parent] : parents) {
+      if (parent == root_ || members_.contains(parent)) grew |= members_.insert(id).second;
     }
   }
   return members_.size() > known;

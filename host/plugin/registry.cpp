@@ -72,46 +72,31 @@ MethodPlace Registry::locate(const std::string& reference, const fs::path& base)
   }
 }
 
-MethodInfo Registry::load(const MethodPlace& place, const Limits& limits) {
-  const auto& [library, name] = place;
-  for (const MethodInfo& method : methods_) {
-    if (method.library == library && method.name == name) return method;
-  }
-  if (failures_.contains(library)) throw NoResult(failures_.at(library));
-  std::vector<MethodInfo> methods;
-  try {
-    methods = Worker({.limits = limits}).describe(library);
-  } catch (const NoResult& failure) {
-    failures_.emplace(library, failure);
-    throw;
-  }
-  if (!name.empty()) return find_named(methods, name, "method");
-  if (methods.size() > 1) {
-    refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
-           join(names_of(methods)), methods.front().name);
-  }
-  return methods.front();
-}
-
 MethodInfo Registry::find(const std::string& reference, const fs::path& base) {
-  const MethodPlace place = locate(reference, base);
-  try {
-    return load(place, {});
-  } catch (const NoResult& failure) {
-    throw InputError(cannot_load(place.library, failure));
-  }
+  MethodInfo method = find_or_stand_in(reference, base, {});
+  if (!method.load_failure) return method;
+  throw InputError(cannot_load(method.library, failures_.at(method.library)));
 }
 
 MethodInfo Registry::find_or_stand_in(const std::string& reference, const fs::path& base,
                                       const Limits& limits) {
-  const MethodPlace place = locate(reference, base);
+  const auto [library, name] = locate(reference, base);
+  for (const MethodInfo& method : methods_) {
+    if (method.library == library && method.name == name) return method;
+  }
   try {
-    return load(place, limits);
+    if (failures_.contains(library)) throw NoResult(failures_.at(library));
+    const std::vector<MethodInfo> methods = Worker({.limits = limits}).describe(library);
+    if (!name.empty()) return find_named(methods, name, "method");
+    if (methods.size() == 1) return methods.front();
+    refuse("{0} has several methods ({1}); name one, as in {0}:{2}", library.string(),
+           join(names_of(methods)), methods.front().name);
   } catch (const NoResult& failure) {
-    // Such a library was refused, as a wrong file is: its code has not gone wrong.
-    if (failure.status == Status::failed) throw InputError(cannot_load(place.library, failure));
-    return {.name = place.name.empty() ? place.library.stem().string() : place.name,
-            .library = place.library,
+    failures_.emplace(library, failure);
+    // This status means that the file is no valid plugin, and not that its code crashed or hung.
+    if (failure.status == Status::failed) throw InputError(cannot_load(library, failure));
+    return {.name = name.empty() ? library.stem().string() : name,
+            .library = library,
             .accepts_undeclared = true,
             .load_failure = while_doing("loading", failure)};
   }

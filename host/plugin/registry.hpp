@@ -35,8 +35,6 @@ class Registry {
 
  private:
   void scan();
-  /// Throws NoResult.
-  MethodInfo load(const MethodPlace& place, const Limits& limits);
 
   bool scanned_ = false;
   std::vector<MethodInfo> methods_;

@@ -6,12 +6,11 @@
 
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include <nebench/kit/random.hpp>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/unfilled.hpp"
 #include "protocol/link_split.hpp"
+#include "protocol/negatives.hpp"
 
 namespace nebench::host {
 namespace {
@@ -26,10 +25,6 @@ struct Pair {
 
 using Pairs = UnfilledVector<Pair>;
 
-std::uint64_t hash_ends(Node first, Node second, std::uint64_t purpose) {
-  return kit::Random(purpose, std::uint64_t{first} << 32 | second).bits();
-}
-
 void sort_pairs(Pairs& pairs) {
   boost::sort::pdqsort_branchless(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) {
     return a.order != b.order ? a.order < b.order : a.source < b.source;
@@ -37,8 +32,7 @@ void sort_pairs(Pairs& pairs) {
 }
 
 /// The pairs of one class. Both arcs between two nodes have the same `order`.
-Pairs with_label(const LabelledPairs& pairs, bool label,
-                 std::span<const std::uint32_t> queries = {}) {
+Pairs with_label(const LabelledPairs& pairs, bool label, std::span<const std::uint32_t> queries) {
   Pairs chosen;
   chosen.reserve(std::ranges::count(pairs.labels, label));
   for (std::size_t index = 0; index < pairs.size(); ++index) {
@@ -101,7 +95,7 @@ std::array<Pairs, 2> test_halves(const LinkSplit& split) {
 
 void arrange_pairs(LinkSplit& split) {
   for (const bool label : {true, false}) {
-    if (std::ranges::count(split.train.labels, label) == 0)
+    if (!contains(split.train.labels, label))
       refuse("the training pairs have no {}", kind_of(label));
   }
   Pairs train(split.train.size());

@@ -31,14 +31,6 @@ std::vector<Edge> inside(std::vector<Edge> edges, const std::vector<Node>& posit
   return edges;
 }
 
-/// Swaps the ends of undirected edges at random, as those of negatives are. Otherwise an edge would
-/// always have its smaller end first, and a classifier could tell it by that.
-void turn_at_random(std::vector<Edge>& edges, bool directed, kit::Random& random) {
-  for (Edge& edge : edges) {
-    if (!directed && random.coin()) std::swap(edge.source, edge.target);
-  }
-}
-
 /// The edges among `pairs`, sorted, so that the result does not depend on the order of a file's
 /// lines.
 std::vector<Edge> edges_among(const LabelledPairs& pairs) {
@@ -74,7 +66,7 @@ Positives divide_edges(LinkSplit& split, const Graph& graph, std::span<const dou
         counted(split.nodes.size(), "node"));
   }
   split.dropped_edges += parts.dropped;
-  turn_at_random(edges.test, graph.directed(), random);
+  for (Edge& edge : edges.test) edge = turned_at_random(edge, graph.directed(), random);
 
   edges.train = options.classifier_edges ? inside(parts.classifier, position, split.dropped_edges)
                                          : split.graph.edges();
@@ -82,7 +74,7 @@ Positives divide_edges(LinkSplit& split, const Graph& graph, std::span<const dou
     random.shuffle(edges.train);
     edges.train.resize(fraction_of(edges.train.size(), 0.1));
   }
-  turn_at_random(edges.train, graph.directed(), random);
+  for (Edge& edge : edges.train) edge = turned_at_random(edge, graph.directed(), random);
   return edges;
 }
 
@@ -121,7 +113,7 @@ LinkSplit split_links(const Graph& graph, const LinkSplitOptions& options, std::
 }
 
 bool has_negatives(const LinkSplit& split) {
-  return std::ranges::count(split.train.labels, 0) + std::ranges::count(split.test.labels, 0) > 0;
+  return contains(split.train.labels, 0) || contains(split.test.labels, 0);
 }
 
 LinkSplit with_negatives(LinkSplit split, const Graph& graph, const NegativeOptions& options,

@@ -138,10 +138,9 @@ class alignas(kit::cache_line_bytes) Finder {
 std::unordered_map<Node, std::vector<Node>> near_misses(const Graph& train, const Graph& taken,
                                                         std::vector<Node> nodes,
                                                         const NearMissOptions& options) {
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  // Every node gets its entry before the threads start, and repeated nodes are dropped.
   std::unordered_map<Node, std::vector<Node>> found;
-  for (const Node node : nodes) found.try_emplace(node);
+  std::erase_if(nodes, [&](Node node) { return !found.try_emplace(node).second; });
 
   constexpr int most_threads = 16;  // Each takes 16 bytes for every node of the graph.
   const int threads = std::min(options.threads, most_threads);

@@ -120,16 +120,13 @@ class Repairing {
     }
     std::vector<Edge> negatives;
     for (std::size_t index = 0; index < pairs_.size(); ++index) {
-      if (placed_[index]) negatives.push_back(turned(pairs_[index], random));
+      if (placed_[index])
+        negatives.push_back(turned_at_random(pairs_[index], graph_.directed(), random));
     }
     return negatives;
   }
 
  private:
-  Edge turned(Edge pair, kit::Random& random) const {
-    return !graph_.directed() && random.coin() ? Edge{pair.target, pair.source} : pair;
-  }
-
   bool is_free(Edge pair) const {
     return pair.source != pair.target && !graph_.linked(pair.source, pair.target) &&
            !used_.contains(pair);
@@ -146,7 +143,7 @@ class Repairing {
   void exchange(std::size_t index, kit::Random& random) {
     const std::size_t partner = random.below(pairs_.size());
     if (!placed_[partner]) return;
-    const Edge other = turned(pairs_[partner], random);
+    const Edge other = turned_at_random(pairs_[partner], graph_.directed(), random);
     Edge first{pairs_[index].source, other.target};
     Edge second{other.source, pairs_[index].target};
     if (!is_free(first)) std::swap(first, second);
@@ -182,10 +179,8 @@ std::vector<Edge> uniform_negatives(const Graph& graph, std::uint64_t count, kit
 
   std::vector<Edge> negatives;
   negatives.reserve(count);
-  for (const PairKey key : std::span(keys).first(count)) {
-    negatives.push_back(random.coin() ? Edge{smaller_end(key), larger_end(key)}
-                                      : Edge{larger_end(key), smaller_end(key)});
-  }
+  for (const PairKey key : std::span(keys).first(count))
+    negatives.push_back(turned_at_random({larger_end(key), smaller_end(key)}, false, random));
   return negatives;
 }
 

@@ -10,6 +10,17 @@
 
 namespace nebench::host {
 
+/// A hash of an ordered pair of nodes. Each `salt` gives another hash function.
+inline std::uint64_t hash_ends(Node first, Node second, std::uint64_t salt) {
+  return kit::Random(salt, std::uint64_t{first} << 32 | second).bits();
+}
+
+/// Swaps the ends of an undirected pair with probability 1/2. Otherwise an edge would always have
+/// its smaller end first, and a classifier could tell edges from non-edges by that.
+inline Edge turned_at_random(Edge pair, bool directed, kit::Random& random) {
+  return !directed && random.coin() ? Edge{pair.target, pair.source, pair.weight} : pair;
+}
+
 /// `count` distinct pairs of different nodes, linked in neither direction, drawn uniformly. Their
 /// order and orientation are random. Throws InputError if there are fewer.
 std::vector<Edge> uniform_negatives(const Graph& graph, std::uint64_t count, kit::Random& random);

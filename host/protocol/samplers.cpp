@@ -44,9 +44,7 @@ void add_queries(LinkSplit& split, std::vector<Edge> edges, const Graph& taken,
   // Edges are picked by a hash of their ends. So if a split is written to files and its negatives
   // are drawn again, the same edges are picked.
   const std::uint64_t salt = random.bits();
-  const auto lot = [&](const Edge& edge) {
-    return kit::Random(salt, std::uint64_t{edge.source} << 32 | edge.target).bits();
-  };
+  const auto lot = [&](const Edge& edge) { return hash_ends(edge.source, edge.target, salt); };
   const auto count = std::ptrdiff_t(std::min(edges.size(), options.ranked_edges));
   std::ranges::nth_element(edges, edges.begin() + count, {}, lot);
   edges.resize(count);

@@ -63,17 +63,16 @@ void read_pairs(const fs::path& path, const NameIndex& names, const Graph& full,
   table.drop_blank_columns();
   const auto header =
       table.take_header(true, [](const Row& row) { return lower_case(row[0]) == "source"; });
+  const auto find = [&](std::string_view title) { return find_column(*header, {&title, 1}); };
   const auto column = [&](std::string_view title) {
-    const auto found = header ? find_column(*header, {&title, 1}) : std::nullopt;
-    if (!found) refuse("the header should name the columns source, target, label and part");
-    return *found;
+    if (header && find(title)) return *find(title);
+    refuse("the header should name the columns source, target, label and part");
   };
   const std::size_t source = column("source");
   const std::size_t target = column("target");
   const std::size_t label = column("label");
   const std::size_t part = column("part");
-  constexpr std::string_view query_title[] = {"query"};
-  const auto query = find_column(*header, query_title);
+  const auto query = find("query");
   NameIndex query_names;
   const std::vector<std::string> parts{"train", "test"};
   std::vector<std::uint64_t> train_lines;
@@ -223,12 +222,11 @@ LinkSplit read_link_split(const fs::path& folder, const Dataset& dataset,
 void write_node_split(const fs::path& folder, const NodeSplit& split, const Dataset& dataset) {
   write_file(folder / "nodes.tsv", [&](std::ostream& out) {
     out << "node\tlabel\tpart\n";
-    for (const auto& [nodes, part] :
-         {std::pair(&split.train, "train"), std::pair(&split.test, "test")}) {
-      for (const Node node : *nodes) {
+    for (const bool tested : {false, true}) {
+      for (const Node node : tested ? split.test : split.train) {
         for (const Label label : dataset.labels.of(node)) {
           out << fmt::format("{}\t{}\t{}\n", escape_field(dataset.names[node]),
-                             escape_field(dataset.labels.names[label]), part);
+                             escape_field(dataset.labels.names[label]), tested ? "test" : "train");
         }
       }
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.hpp"
 #include "learn/kernels.hpp"
 
 namespace nebench::host {
@@ -13,9 +12,6 @@ std::vector<Candidate> vector_candidates(const Embedding& embedding,
   std::vector<Candidate> candidates;
   if (embedding.node.width() == 0) return candidates;
   for (const std::string& scaling : options.scalings) {
-    if (scaling != "raw" && scaling != "unit") {
-      refuse("there is no scaling '{}'; choose raw or unit", scaling);
-    }
     candidates.push_back({.scaling = scaling, .vectors = "node"});
     if (options.join_context && embedding.context.width() > 0) {
       candidates.push_back({.scaling = scaling, .vectors = "node+context"});

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "tasks/links/metrics.hpp"
-#include "validate/check.hpp"
 #include "validate/examinee.hpp"
+#include "validate/validation.hpp"
 
 namespace nebench::host {
 namespace {
@@ -25,30 +25,26 @@ bool rows_are_equal(const Matrix& matrix) {
   return true;
 }
 
-/// Fails unless the outputs change when the reference sample becomes `changed`.
-std::string require_effect(const Examinee& examinee, const Sample& changed, const char* change) {
-  if (difference(examinee.reference(), examinee.run(changed)).empty())
-    fail("its output is the same {}", change);
-  return "";
+/// Fails unless the outputs change when `change` is applied to the reference sample.
+std::string require_effect(const Examinee& examinee, Sample (*change)(Sample), const char* words) {
+  const Outputs& reference = examinee.reference();
+  if (!difference(reference, examinee.run(change(reference.sample))).empty()) return "";
+  fail("its output is the same {}", words);
 }
 
 std::string check_weights(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.fitted.seen.weighted);
-  return require_effect(examinee, with_other_weights(reference.sample), "with other weights");
+  skip_unless(examinee.reference().fitted.seen.weighted);
+  return require_effect(examinee, with_other_weights, "with other weights");
 }
 
 std::string check_direction(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.fitted.seen.directed);
-  return require_effect(examinee, with_arcs_turned(reference.sample),
-                        "with half of the arcs turned round");
+  skip_unless(examinee.reference().fitted.seen.directed);
+  return require_effect(examinee, with_arcs_turned, "with half of the arcs turned round");
 }
 
 std::string check_features(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.plan.features && examinee.form().features);
-  return require_effect(examinee, with_dense_features(reference.sample), "with other features");
+  skip_unless(examinee.reference().plan.features && examinee.form().features);
+  return require_effect(examinee, with_dense_features, "with other features");
 }
 
 std::string check_context(const Examinee& examinee) {
@@ -86,7 +82,6 @@ std::optional<std::string> other_value(const MethodInfo& method, const Value& cu
       values.insert(values.end(), list->begin(), list->end());
   }
   if (const auto number = parse_number(current.text); number && current.type != NB_TEXT) {
-    values.erase(values.begin(), values.begin() + 2);
     for (const double other : {*number / 2, *number + 1, *number - 1})
       values.push_back(fmt::format("{}", other));
   }
@@ -111,7 +106,7 @@ std::string check_unused_parameters(const Examinee& examinee) {
     // Only settings that both call it unused are taken for one.
     Worker worker = examinee.worker();
     const auto plan = examinee.plan_if_valid(worker, reference.sample, change);
-    if (!plan || std::ranges::count(plan->unused_parameters, name) == 0) continue;
+    if (!plan || !contains(plan->unused_parameters, name)) continue;
     Outputs changed = examinee.fit(worker, reference.sample, {.changes = change});
     Examinee::ask_model(worker, changed);
     if (const std::string found = difference(reference, changed); !found.empty())
@@ -147,16 +142,16 @@ Matrix examine_pairs(const Examinee& examinee, PairCall call) {
   const Sample& sample = examinee.reference().sample;
   Worker worker = examinee.worker();
   examinee.fit(worker, sample);
-  const PairList others = random_pairs(sample.graph.node_count());
+  const LabelledPairs others = random_pairs(sample.graph.node_count());
   const std::vector<Edge> edges = sample.graph.edges();
-  const std::size_t count = others.sources.size();
-  PairList pairs;
+  const std::size_t count = others.size();
+  LabelledPairs pairs;
   for (std::size_t index = 0; index < count; ++index) {
     const Edge& edge = edges[index * edges.size() / count];
-    pairs.add(edge.source, edge.target);
+    pairs.add(edge.source, edge.target, true);
   }
   for (std::size_t index = 0; index < count; ++index)
-    pairs.add(others.sources[index], others.targets[index]);
+    pairs.add(others.sources[index], others.targets[index], false);
 
   Matrix all = (worker.*call)(pairs.sources, pairs.targets);
   if (rows_are_equal(all)) fail("every pair gets the same output");

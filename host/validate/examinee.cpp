@@ -94,7 +94,7 @@ Outputs Examinee::fit(Worker& worker, const Sample& sample, const RunOptions& op
 }
 
 void Examinee::ask_model(Worker& worker, Outputs& outputs) try {
-  const auto [sources, targets] = random_pairs(outputs.sample.graph.node_count());
+  const auto [sources, targets, labels] = random_pairs(outputs.sample.graph.node_count());
   if (outputs.plan.scores_pairs) outputs.pair_scores = worker.score_pairs(sources, targets);
   if (outputs.plan.has_pair_features)
     outputs.pair_features = worker.pair_features(sources, targets);

@@ -2,8 +2,8 @@
 #include <tuple>
 
 #include "plugin/call_memory.hpp"
-#include "validate/check.hpp"
 #include "validate/examinee.hpp"
+#include "validate/validation.hpp"
 
 namespace nebench::host {
 namespace {
@@ -143,7 +143,7 @@ std::string check_samples(const Examinee& examinee) {
     try {
       Worker worker = examinee.worker();
       const MethodPlan plan = examinee.fit(worker, sample).plan;
-      const PairList pairs = random_pairs(sample.graph.node_count());
+      const LabelledPairs pairs = random_pairs(sample.graph.node_count());
       under("after a fit on " + sample.name, [&] {
         // An ability that fails on the reference graph too is left to its own check.
         if (plan.scores_pairs && examinee.reference().pair_scores.count() > 0)

@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "plugin/library.hpp"
-#include "validate/check.hpp"
 #include "validate/examinee.hpp"
 #include "validate/exports.hpp"
+#include "validate/validation.hpp"
 
 namespace nebench::host {
 namespace {

@@ -127,12 +127,12 @@ std::vector<Sample> sink_samples(const Form& form) {
           make_sample("a tree that drains into its root", form, nodes, tree)};
 }
 
-PairList random_pairs(Node nodes) {
+LabelledPairs random_pairs(Node nodes) {
   kit::Random random(3);
-  PairList pairs;
-  while (pairs.sources.size() < 301) {
+  LabelledPairs pairs;
+  while (pairs.size() < 301) {
     const auto source = static_cast<Node>(random.below(nodes));
-    pairs.add(source, static_cast<Node>((source + 1 + random.below(nodes - 1)) % nodes));
+    pairs.add(source, static_cast<Node>((source + 1 + random.below(nodes - 1)) % nodes), false);
   }
   return pairs;
 }

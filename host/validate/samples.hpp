@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "graph/features.hpp"
+#include "protocol/link_split.hpp"
 
 namespace nebench::host {
 
@@ -38,16 +39,8 @@ std::vector<Sample> tiny_samples(const Form& form);
 std::vector<Sample> disconnected_samples(const Form& form);
 std::vector<Sample> sink_samples(const Form& form);
 
-struct PairList {
-  std::vector<Node> sources;
-  std::vector<Node> targets;
-
-  void add(Node source, Node target) {
-    sources.push_back(source);
-    targets.push_back(target);
-  }
-};
-
-PairList random_pairs(Node nodes);
+/// The same 301 pairs of different nodes on every call. All have the label 0, though some may be
+/// arcs.
+LabelledPairs random_pairs(Node nodes);
 
 }  // namespace nebench::host

@@ -6,7 +6,6 @@
 
 #include <nebench/kit/parallel.hpp>
 
-#include "base/error.hpp"
 #include "validate/examinee.hpp"
 
 namespace nebench::host {
@@ -25,70 +24,56 @@ std::vector<MethodInfo> selected_methods(const Examinee& library) try {
   return {};
 }
 
-void run_check(const Examinee& examinee, CheckResult& result) {
+/// A check that is run by the first thread that asks for its result.
+using Pending = std::shared_future<CheckResult>;
+
+/// Completes `result`. `needed` is the check that must pass first, if that was chosen too.
+CheckResult run_check(const Examinee& examinee, CheckResult result, const Pending& needed) {
   try {
+    if (needed.valid() && needed.get().finding != Finding::passed)
+      skip(fmt::format("needs `{}` to pass", result.check.needs));
     result.message = result.check.run(examinee);
   } catch (const NoResult& failure) {
     result.finding = is_failure(failure.status) ? Finding::failed : Finding::skipped;
     result.message = failure.what();
     if (is_failure(failure.status)) result.log = failure.log;
   }
+  return result;
 }
 
-/// The checks to run. Each is done by the first thread that wants its result.
-class Agenda {
- public:
-  explicit Agenda(const ValidationOptions& options) : options_(options) {}
-
-  const Examinee& add(Examinee::Options subject, const std::string& plugin,
-                      std::initializer_list<std::span<const Check>> groups) {
-    const Examinee& examinee = examinees_.emplace_back(std::move(subject));
-    std::map<std::string_view, Pending> earlier;
-    for (const std::span<const Check> group : groups) {
-      for (const Check& check : group) {
-        if (!options_.checks.empty() && std::ranges::count(options_.checks, check.name) == 0)
-          continue;
-        const CheckResult blank{.check = check, .method = examinee.method().name, .plugin = plugin};
-        const auto judge = [&examinee, blank, needed = earlier[check.needs]] {
-          CheckResult result = blank;
-          if (needed.valid() && needed.get().finding != Finding::passed) {
-            result.finding = Finding::skipped;
-            result.message = fmt::format("needs `{}` to pass", result.check.needs);
-          } else {
-            run_check(examinee, result);
-          }
-          return result;
-        };
-        pending_.push_back(earlier[check.name] = std::async(std::launch::deferred, judge));
-      }
+/// Appends the checks of `groups` to `pending`. If `chosen` is not empty, it adds only those.
+void schedule(const Examinee& examinee, std::initializer_list<std::span<const Check>> groups,
+              const std::string& plugin, std::span<const std::string> chosen,
+              std::vector<Pending>& pending) {
+  std::map<std::string_view, Pending> earlier;
+  for (const std::span<const Check> group : groups) {
+    for (const Check& check : group) {
+      if (!chosen.empty() && !contains(chosen, check.name)) continue;
+      const CheckResult blank{.check = check, .method = examinee.method().name, .plugin = plugin};
+      pending.emplace_back(std::async(std::launch::deferred, run_check, std::cref(examinee), blank,
+                                      earlier[check.needs]));
+      earlier[check.name] = pending.back();
     }
-    return examinee;
   }
+}
 
-  std::vector<CheckResult> run(const std::function<void(const CheckResult&)>& on_result) const {
-    std::vector<CheckResult> results;
-    std::vector<bool> known(pending_.size());
-    std::mutex mutex;
-    const int jobs = options_.foreground ? 1 : options_.jobs;
-    kit::parallel_for(pending_.size(), jobs, [&](std::size_t index, int) {
-      pending_[index].get();
-      const std::scoped_lock lock(mutex);
-      known[index] = true;
-      while (results.size() < known.size() && known[results.size()]) {
-        results.push_back(pending_[results.size()].get());
-        if (on_result) on_result(results.back());
-      }
-    });
-    return results;
-  }
-
- private:
-  using Pending = std::shared_future<CheckResult>;
-
-  const ValidationOptions& options_;
-  std::deque<Examinee> examinees_;
-  std::vector<Pending> pending_;
-};
+/// Runs the checks on `jobs` threads, but reports their results in the order of `pending`.
+std::vector<CheckResult> run_all(const std::vector<Pending>& pending, int jobs,
+                                 const std::function<void(const CheckResult&)>& on_result) {
+  std::vector<CheckResult> results;
+  std::vector<bool> known(pending.size());
+  std::mutex mutex;
+  kit::parallel_for(pending.size(), jobs, [&](std::size_t index, int) {
+    pending[index].get();
+    const std::scoped_lock lock(mutex);
+    known[index] = true;
+    while (results.size() < known.size() && known[results.size()]) {
+      results.push_back(pending[results.size()].get());
+      if (on_result) on_result(results.back());
+    }
+  });
+  return results;
+}
 
 }  // namespace
 
@@ -111,16 +96,19 @@ Validation validate(const ValidationOptions& options,
   if (function) validation.parameters.emplace_back("function", options.plugin);
   const MethodPlace place = Registry().locate(function ? "python" : options.plugin);
 
-  Agenda agenda(options);
-  const Examinee& library = agenda.add({.place = place, .foreground = options.foreground},
-                                       options.plugin, {library_checks()});
+  const Examinee library({.place = place, .foreground = options.foreground});
+  std::deque<Examinee> examinees;
+  std::vector<Pending> pending;
+  schedule(library, {library_checks()}, options.plugin, options.checks, pending);
   validation.methods = selected_methods(library);
   for (const MethodInfo& method : validation.methods) {
-    agenda.add({place, method, validation.parameters, options.foreground},
-               options.plugin + (validation.methods.size() > 1 ? ":" + method.name : ""),
-               {fit_checks(), capability_checks()});
+    examinees.emplace_back(
+        Examinee::Options{place, method, validation.parameters, options.foreground});
+    const std::string suffix = validation.methods.size() > 1 ? ":" + method.name : "";
+    schedule(examinees.back(), {fit_checks(), capability_checks()}, options.plugin + suffix,
+             options.checks, pending);
   }
-  validation.results = agenda.run(on_result);
+  validation.results = run_all(pending, options.foreground ? 1 : options.jobs, on_result);
   // Otherwise a choice of checks could pass a library that does not even load.
   if (validation.methods.empty() && validation.count(Finding::failed) == 0)
     Registry().find(place.library);

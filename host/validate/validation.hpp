@@ -4,10 +4,27 @@
 #include <functional>
 
 #include "plugin/method_info.hpp"
-#include "validate/check.hpp"
 
 namespace nebench::host {
 
+class Examinee;
+
+struct Check {
+  std::string_view name;
+  std::string_view rule;
+  std::string_view fix;
+  /// The earlier check without which this one would only repeat its failure.
+  std::string_view needs;
+  /// Returns what it saw, if that is worth telling. Throws NoResult, as `fail` and `skip` do.
+  std::string (*run)(const Examinee& examinee);
+};
+
+/// Of a library's file and descriptors.
+std::span<const Check> library_checks();
+/// Of what every method must do.
+std::span<const Check> fit_checks();
+/// Of what a method's plan claims.
+std::span<const Check> capability_checks();
 /// In the order in which they run.
 std::vector<Check> all_checks();
 

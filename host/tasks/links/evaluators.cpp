@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 
 #include <nebench/kit/parallel.hpp>
@@ -78,39 +77,29 @@ void classify_pairs(Scores& scores, const Candidate& candidate, const Design& tr
   for (Scores& own : by_c) std::ranges::move(own, std::back_inserter(scores));
 }
 
-/// Gives each column mean 0 and variance 1 on the training pairs. A constant one becomes 0.
-class Standardiser {
- public:
-  explicit Standardiser(const Matrix& train) : means_(train.width()), factors_(train.width()) {
-    for (std::size_t i = 0; i < train.count(); ++i) {
-      for (std::size_t j = 0; j < train.width(); ++j) means_[j] += train[i][j];
-    }
-    for (double& mean : means_) mean /= double(train.count());
-    for (std::size_t i = 0; i < train.count(); ++i) {
-      for (std::size_t j = 0; j < train.width(); ++j) {
-        factors_[j] += (train[i][j] - means_[j]) * (train[i][j] - means_[j]);
-      }
-    }
-    for (double& factor : factors_) {
-      if (factor > 0) factor = std::sqrt(double(train.count()) / factor);
+/// Gives each column mean 0 and variance 1 on the training pairs, and moves the test pairs in the
+/// same way. A constant column becomes 0. Both matrices come back with padded rows and columns.
+void standardise(Matrix& train, Matrix& test) {
+  std::vector<double> means(train.width());
+  for (std::size_t i = 0; i < train.count(); ++i) {
+    for (std::size_t j = 0; j < train.width(); ++j) means[j] += train[i][j];
+  }
+  for (double& mean : means) mean /= double(train.count());
+  std::vector<double> factors(train.width());
+  for (std::size_t i = 0; i < train.count(); ++i) {
+    for (std::size_t j = 0; j < train.width(); ++j)
+      factors[j] += (train[i][j] - means[j]) * (train[i][j] - means[j]);
+  }
+  for (double& factor : factors)
+    factor = factor > 0 ? std::sqrt(double(train.count()) / factor) : 0;
+  for (Matrix* part : {&train, &test}) {
+    const Matrix raw = std::exchange(*part, Matrix(padded(part->count()), padded(part->width())));
+    for (std::size_t i = 0; i < raw.count(); ++i) {
+      for (std::size_t j = 0; j < raw.width(); ++j)
+        (*part)[i][j] = float((raw[i][j] - means[j]) * factors[j]);
     }
   }
-
-  /// Frees `features`.
-  StoredDesign design(Matrix& features, const std::vector<double>* scales) const {
-    Matrix rows(padded(features.count()), padded(features.width()));
-    for (std::size_t i = 0; i < features.count(); ++i) {
-      for (std::size_t j = 0; j < features.width(); ++j) {
-        rows[i][j] = float((features[i][j] - means_[j]) * factors_[j]);
-      }
-    }
-    return {std::move(rows), std::exchange(features, {}).count(), scales};
-  }
-
- private:
-  std::vector<double> means_;
-  std::vector<double> factors_;
-};
+}
 
 /// The dot product of each test pair's vectors, whose parts are `sources` and `targets`.
 std::vector<float> dot_products(std::span<const Matrix* const> sources,
@@ -165,9 +154,9 @@ Scores evaluate_pair_features(Matrix train, Matrix test, const LinkSplit& split,
                               const EvaluationOptions& options) {
   Scores scores;
   if (train.width() == 0) return scores;
-  const Standardiser standardiser(train);
-  const StoredDesign train_design = standardiser.design(train, nullptr);
-  const StoredDesign test_design = standardiser.design(test, &train_design.scales());
+  standardise(train, test);
+  const StoredDesign train_design(std::move(train), split.train.size());
+  const StoredDesign test_design(std::move(test), split.test.size(), &train_design.scales());
   classify_pairs(scores, {.pair_feature = "own"}, train_design, test_design, split.train.labels,
                  split, options);
   return scores;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
-#include <numeric>
 
 #include <fmt/core.h>
+
+#include "base/sorting.hpp"
 
 namespace nebench::host {
 namespace {
@@ -14,18 +15,6 @@ namespace {
 std::uint32_t descending_key(float score) {
   const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // The sum turns -0 into 0.
   return (bits >> 31) != 0 ? bits : bits ^ 0x7fffffff;
-}
-
-/// A radix sort. With narrow vectors, a comparison sort takes a quarter of an evaluation.
-void sort_by_high_half(std::vector<std::uint64_t>& items) {
-  std::vector<std::uint64_t> sorted(items.size());
-  for (const int shift : {32, 40, 48, 56}) {
-    std::array<std::size_t, 256> next{};
-    for (const std::uint64_t item : items) ++next[item >> shift & 0xff];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-    for (const std::uint64_t item : items) sorted[next[item >> shift & 0xff]++] = item;
-    items.swap(sorted);
-  }
 }
 
 /// The areas under the ROC and precision-recall curves, from groups of tied items, best first.
@@ -128,7 +117,9 @@ Rankings measure_ranking(std::span<const float> scores, std::span<const std::uin
     items[i] =
         std::uint64_t{descending_key(scores[i])} << 32 | (i < second_half ? 0U : 2U) | labels[i];
   }
-  sort_by_high_half(items);
+  // With narrow vectors, a comparison sort would take a quarter of an evaluation.
+  std::vector<std::uint64_t> spare;
+  radix_sort(items, spare, 32, [](std::uint64_t item) { return item >> 32; });
 
   Curves whole;
   std::array<Curves, 2> halves;

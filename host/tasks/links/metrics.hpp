@@ -18,16 +18,19 @@ std::vector<Metric> link_metrics();
 Scores measure_test_pairs(std::span<const float> scores, const LinkSplit& split,
                           const Candidate& candidate, const std::string& classifier = "");
 
+template <class Measure>
+struct WholeAndHalves {
+  Measure whole;
+  std::array<Measure, 2> halves;
+};
+
 /// Without both a positive and a negative there is nothing to rank, and AUROC is 0.5.
 struct Ranking {
   double auroc = 0;              ///< A tie counts half.
   double average_precision = 0;  ///< Step-wise, with one step for each distinct score.
 };
 
-struct Rankings {
-  Ranking whole;
-  std::array<Ranking, 2> halves;
-};
+using Rankings = WholeAndHalves<Ranking>;
 
 /// How well `scores`, none of them NaN, put the items with label 1 first: among all items, among
 /// those before `second_half`, and among the rest.
@@ -43,10 +46,7 @@ struct Retrieval {
   std::array<double, hit_ranks.size()> hits{};  ///< The share of ranks up to each K.
 };
 
-struct Retrievals {
-  Retrieval whole;
-  std::array<Retrieval, 2> halves;
-};
+using Retrievals = WholeAndHalves<Retrieval>;
 
 /// As measure_ranking, for items that belong to `queries`. Those are numbered from 0, and each has
 /// one item with label 1 and lies within one half.

@@ -1,11 +1,12 @@
 #include "tasks/links/pair_design.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 
 #include <nebench/kit/parallel.hpp>
 
 #include "base/error.hpp"
+#include "base/sorting.hpp"
 
 namespace nebench::host {
 namespace {
@@ -26,9 +27,6 @@ void prefetch_ends(ConstRows nodes, const LabelledPairs& pairs, std::size_t pair
   kit::prefetch(nodes[pairs.targets[pair]]);
 }
 
-struct Hadamard {
-  float operator()(float a, float b) const { return a * b; }
-};
 struct SquaredDifference {
   float operator()(float a, float b) const { return (a - b) * (a - b); }
 };
@@ -157,38 +155,31 @@ class Concatenation final : public Design {
   const LabelledPairs& pairs_;
 };
 
-/// A stable counting sort within each fold.
-LabelledPairs sorted_by(const LabelledPairs& pairs, const std::vector<Node>& ends, int ignored_bits,
-                        std::size_t nodes, std::span<const Run> folds) {
-  LabelledPairs sorted = pairs;
-  for (const auto [begin, end] : folds) {
-    std::vector<std::size_t> next((nodes >> ignored_bits) + 1);
-    for (std::size_t i = begin; i < end; ++i) {
-      ++next[ends[i] >> ignored_bits];
-    }
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), begin);
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::size_t place = next[ends[i] >> ignored_bits]++;
-      sorted.sources[place] = pairs.sources[i];
-      sorted.targets[place] = pairs.targets[i];
-      sorted.labels[place] = pairs.labels[i];
-    }
-  }
-  return sorted;
-}
-
 }  // namespace
 
 LabelledPairs in_cache_order(const LabelledPairs& pairs, std::size_t nodes,
                              std::span<const Run> folds) {
-  constexpr int block_bits = 9;
-  const LabelledPairs by_source = sorted_by(pairs, pairs.sources, 0, nodes, folds);
-  return sorted_by(by_source, by_source.targets, block_bits, nodes, folds);
+  constexpr Node block = 512;
+  struct Pair {
+    Node source, target;
+    bool label;
+  };
+  LabelledPairs sorted;
+  for (const auto [begin, end] : folds) {
+    std::vector<Pair> fold(end - begin);
+    for (std::size_t i = begin; i < end; ++i)
+      fold[i - begin] = {pairs.sources[i], pairs.targets[i], pairs.labels[i] != 0};
+    std::vector<Pair> spare;
+    counting_sort(fold, spare, nodes, [](Pair pair) { return pair.source; });
+    counting_sort(fold, spare, nodes / block + 1, [](Pair pair) { return pair.target / block; });
+    for (const Pair& pair : fold) sorted.add(pair.source, pair.target, pair.label);
+  }
+  return sorted;
 }
 
 std::unique_ptr<Design> pair_design(std::string_view feature, const StoredDesign& nodes,
                                     const LabelledPairs& pairs) {
-  if (feature == "hadamard") return std::make_unique<Elementwise<Hadamard>>(nodes, pairs);
+  if (feature == "hadamard") return std::make_unique<Elementwise<std::multiplies<>>>(nodes, pairs);
   if (feature == "l2") return std::make_unique<Elementwise<SquaredDifference>>(nodes, pairs);
   if (feature == "concat") return std::make_unique<Concatenation>(nodes, pairs);
   refuse("there is no pair feature '{}'; choose hadamard, l2 or concat", feature);

@@ -31,48 +31,47 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-/// Moves vectors so that the training nodes lie around 0 at a median distance of 1 from each other.
-/// Bandwidths then mean the same for any embedding, and distances fit single precision.
-class Centring {
- public:
-  /// Both medians are those of the first rows, which are a random sample.
-  explicit Centring(kit::ConstView train) : centre_(train.width) {
-    const std::size_t sample = std::min<std::size_t>(train.count, 200);
-    std::vector<double> column(sample);
-    for (std::size_t j = 0; j < train.width; ++j) {
-      for (std::size_t i = 0; i < sample; ++i) column[i] = train[i][j];
-      centre_[j] = median(column);
+/// The median distance between two rows that differ, or 1 if all rows are equal.
+double median_distance(kit::ConstView rows) {
+  std::vector<double> squares;
+  for (std::size_t i = 0; i < rows.count; ++i) {
+    for (std::size_t other = 0; other < i; ++other) {
+      const double square =
+          std::transform_reduce(rows[i].begin(), rows[i].end(), rows[other].begin(), 0.0,
+                                std::plus(), [](double a, double b) { return (a - b) * (a - b); });
+      if (square > 0) squares.push_back(square);
     }
-    std::vector<double> squares;
-    for (std::size_t i = 0; i < sample; ++i) {
-      for (std::size_t other = 0; other < i; ++other) {
-        const double square = std::transform_reduce(
-            train[i].begin(), train[i].end(), train[other].begin(), 0.0, std::plus(),
-            [](double a, double b) { return (a - b) * (a - b); });
-        if (square > 0) squares.push_back(square);
-      }
-    }
-    if (!squares.empty()) factor_ = 1 / std::sqrt(median(std::move(squares)));
   }
+  return squares.empty() ? 1 : std::sqrt(median(std::move(squares)));
+}
 
-  void apply(kit::View vectors) const {
-    // Out there a point is alone at any bandwidth, and farther out its distances would be noise.
-    constexpr double farthest = 30;
-    std::vector<double> moved(vectors.width);
+/// Shifts and scales all vectors so that the training nodes lie around 0, at a median distance of 1
+/// from each other. Bandwidths then mean the same for any embedding, and distances fit single
+/// precision.
+void centre_and_scale(kit::View train, kit::View test) {
+  // The training nodes are shuffled, so the first of them are a random sample.
+  const kit::ConstView sample = train.rows(0, std::min<std::size_t>(train.count, 200));
+  std::vector<double> centre(sample.width);
+  std::vector<double> column(sample.count);
+  for (std::size_t j = 0; j < sample.width; ++j) {
+    for (std::size_t i = 0; i < sample.count; ++i) column[i] = sample[i][j];
+    centre[j] = median(column);
+  }
+  const double factor = 1 / median_distance(sample);
+  // Outliers are pulled in to this distance from the centre. Any farther out, rounding would turn
+  // their distances into noise.
+  constexpr double farthest = 30;
+  std::vector<double> moved(sample.width);
+  for (const kit::View vectors : {train, test}) {
     for (std::size_t i = 0; i < vectors.count; ++i) {
       for (std::size_t j = 0; j < moved.size(); ++j)
-        moved[j] = (vectors[i][j] - centre_[j]) * factor_;
-      const double length =
-          std::sqrt(std::transform_reduce(moved.begin(), moved.end(), moved.begin(), 0.0));
-      const double shrink = farthest / std::max(farthest, length);
+        moved[j] = (vectors[i][j] - centre[j]) * factor;
+      const double square = std::transform_reduce(moved.begin(), moved.end(), moved.begin(), 0.0);
+      const double shrink = farthest / std::max(farthest, std::sqrt(square));
       for (std::size_t j = 0; j < moved.size(); ++j) vectors[i][j] = float(moved[j] * shrink);
     }
   }
-
- private:
-  std::vector<double> centre_;
-  double factor_ = 1;
-};
+}
 
 /// The most training nodes for which all bandwidths share one matrix of products, and are tried
 /// side by side. Larger kernels keep the threads busy one at a time.
@@ -102,15 +101,8 @@ struct Examples {
   }
 };
 
-struct Attempt {
-  double bandwidth;
-  int epochs;
-  int threads;
-  std::span<float> room;  ///< For the kernel.
-};
-
 F1Tally fit_and_test(const Examples& train, const Examples& test, const Labels& labels,
-                     bool by_threshold, const Attempt& attempt) {
+                     bool by_threshold, int epochs, KernelOptions options) {
   Matrix targets(train.nodes.size(), labels.count());
   std::vector<float> offsets(padded(labels.count()), -std::numeric_limits<float>::infinity());
   for (std::size_t i = 0; i < train.nodes.size(); ++i) {
@@ -119,12 +111,9 @@ F1Tally fit_and_test(const Examples& train, const Examples& test, const Labels& 
       offsets[label] = by_threshold ? -threshold : 0;
     }
   }
-  KernelOptions options{.bandwidth = attempt.bandwidth,
-                        .room = attempt.room,
-                        .threads = attempt.threads,
-                        .products = train.products};
+  options.products = train.products;
   const Matrix weights =
-      fit_eigenpro({train.vectors, train.vectors, options}, targets, {.epochs = attempt.epochs});
+      fit_eigenpro({train.vectors, train.vectors, options}, targets, {.epochs = epochs});
 
   options.room = {};
   options.products = test.products;
@@ -155,11 +144,12 @@ Bandwidth choose_bandwidth(const Examples& train, const Labels& labels, kit::Vie
   const Run rest{held.end, train.nodes.size()};
   std::vector<Bandwidth> tried(options.bandwidths.size());
   kit::parallel_for(tried.size(), int(rooms.count), [&](std::size_t index, int thread) {
-    const Attempt attempt{options.bandwidths[index], trial_epochs,
-                          rooms.count > 1 ? 1 : options.threads, rooms[thread]};
+    const KernelOptions kernel{.bandwidth = options.bandwidths[index],
+                               .room = rooms[thread],
+                               .threads = rooms.count > 1 ? 1 : options.threads};
     const F1Tally tally = fit_and_test(train.part(rest, rest), train.part(held, rest), labels,
-                                       options.predict_by_threshold, attempt);
-    tried[index] = {attempt.bandwidth, tally.micro()};
+                                       options.predict_by_threshold, trial_epochs, kernel);
+    tried[index] = {kernel.bandwidth, tally.micro()};
   });
   return *std::ranges::max_element(tried.rbegin(), tried.rend(), {}, &Bandwidth::micro_f1);
 }
@@ -187,12 +177,9 @@ Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const
     Matrix train_rows = candidate_vectors(embedding, candidate, split.train);
     Matrix test_rows = candidate_vectors(embedding, candidate, split.test);
     const std::size_t width = candidate_width(embedding, candidate);
-    const kit::View train_vectors(train_rows.values().data(), count, width, train_rows.width());
-    const kit::View test_vectors(test_rows.values().data(), split.test.size(), width,
-                                 test_rows.width());
-    const Centring centring(train_vectors);
-    centring.apply(train_vectors);
-    centring.apply(test_vectors);
+    const kit::View train_vectors = train_rows.columns(0, width).rows(0, count);
+    const kit::View test_vectors = test_rows.columns(0, width).rows(0, split.test.size());
+    centre_and_scale(train_vectors, test_vectors);
 
     if (small) {
       kit::multiply(train_vectors, train_vectors, products.view.columns(0, count),
@@ -202,9 +189,9 @@ Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const
     const Examples train{split.train, train_vectors, products.view};
     const Bandwidth bandwidth = validate ? choose_bandwidth(train, labels, rooms.view, options)
                                          : Bandwidth{options.bandwidths.at(0)};
-    const F1Tally tally = fit_and_test(
-        train, {split.test, test_vectors}, labels, options.predict_by_threshold,
-        {bandwidth.multiple, EigenProOptions().epochs, options.threads, rooms.view[0]});
+    const F1Tally tally = fit_and_test(train, {split.test, test_vectors}, labels,
+                                       options.predict_by_threshold, EigenProOptions().epochs,
+                                       {bandwidth.multiple, rooms.view[0], options.threads});
     add_node_scores(scores,
                     {.candidate = candidate,
                      .validation = bandwidth.micro_f1,
