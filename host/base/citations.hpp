@@ -5,10 +5,10 @@
 
 namespace nebench::host {
 
-/// A publication. Both texts are literals.
+/// A publication. Both texts must be string literals, since only views of them are kept.
 struct Source {
   std::string_view cited_as;   ///< Such as "Holm 1979".
-  std::string_view reference;  ///< In full, starting with the first author's surname.
+  std::string_view reference;  ///< The full reference, starting with the first author's surname.
 };
 
 /// Collects the sources of a text while it is written, so that its references list exactly those.

@@ -1,4 +1,5 @@
-// Hashes that name content. They are the same on every machine.
+// Hashes that identify content, such as a graph or a setting. They are the same on every machine
+// and in every run, unlike std::hash, so they can be stored and can seed random numbers.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
-// Sorts by whole-number keys, which take linear time.
+// Counting and radix sorts by whole-number keys. They take linear time, which matters for the
+// millions of edges and pairs of a large graph. `spare` is working memory, which a caller can reuse
+// from one sort to the next.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +11,8 @@
 
 namespace nebench::host {
 
-/// A stable sort by keys below `key_count`. Returns where the items of each key end.
+/// A stable sort by keys below `key_count`. Returns, for each key, the index just past its last
+/// item.
 template <class Items>
 std::vector<std::size_t> counting_sort(Items& items, Items& spare, std::size_t key_count,
                                        const auto& key_of) {

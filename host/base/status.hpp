@@ -27,7 +27,7 @@ struct NoResult : std::runtime_error {
       : std::runtime_error(cause), status(how), log(std::move(last_output)) {}
 
   Status status;
-  std::string log;      ///< The last that the method printed.
+  std::string log;      ///< The end of what the method printed.
   bool killed = false;  ///< Its process died of SIGKILL, which is how a lack of memory often ends.
 };
 

@@ -58,7 +58,7 @@ void require_memory(std::uint64_t bytes, const std::string& what) {
 }
 
 bool disk_is_full(const fs::path& folder) {
-  // Only an attempt to write shows a spent quota.
+  // A quota that is used up shows only when one tries to write.
   constexpr off_t one_block = 4096;
   std::string name = folder / ".nebench-XXXXXX";
   const Descriptor probe(mkstemp(name.data()));

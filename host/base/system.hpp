@@ -14,10 +14,10 @@ namespace fs = std::filesystem;
 
 /// The folder above the program's own, which holds bin/, lib/ and share/.
 fs::path installation_root();
-/// Nothing if the variable is unset or empty.
+/// Returns nothing if the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 
-/// The cores that this process may run on.
+/// The number of cores that this process may run on.
 int available_cores();
 /// Free and reclaimable memory in bytes, within the limit of any container.
 std::uint64_t available_memory();
@@ -25,7 +25,8 @@ std::uint64_t available_memory();
 void require_memory(std::uint64_t bytes, const std::string& what);
 /// Whether the disk of `folder`, or the user's quota on it, has no room for even a small file.
 bool disk_is_full(const fs::path& folder);
-/// In bytes: an entry such as "VmRSS:" of a /proc file that counts in kB, or 0 if there is none.
+/// Reads an entry such as "VmRSS:" from a /proc file that counts in kB. Returns it in bytes, or 0
+/// if there is no such entry.
 std::uint64_t proc_bytes(const fs::path& file, std::string_view key);
 
 /// Throws std::system_error with `errno`, unless `succeeded`.

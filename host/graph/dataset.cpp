@@ -33,7 +33,8 @@ struct Listed {
   std::pair<Node, Node> ends() const { return {low, high}; }
 };
 
-/// Sorting by weight too makes a sum of repeats independent of the order of the lines.
+/// Sorts the edges by their ends. Sorting by weight too makes a sum of repeats independent of the
+/// order of the lines.
 UnfilledVector<Listed> sorted_by_ends(const RawDataset& raw, bool directed) {
   UnfilledVector<Listed> listed;
   listed.reserve(raw.edges.size());
@@ -50,7 +51,7 @@ UnfilledVector<Listed> sorted_by_ends(const RawDataset& raw, bool directed) {
   return listed;
 }
 
-/// The raw numbers of the nodes that stay, in their final order.
+/// Returns the raw numbers of the nodes that stay, in their final order.
 std::vector<Node> order_nodes(RawDataset& raw, bool drop_isolated, int threads) {
   std::vector<bool> stays(raw.nodes.size(), raw.features.columns == 0);
   for (const Node node : raw.feature_nodes) stays[node] = true;
@@ -95,11 +96,12 @@ std::vector<std::string> names_in_order(std::vector<std::string> names, std::spa
 }
 
 struct Cleaned {
-  std::uint64_t self_loops;  ///< The nodes that had one.
+  std::uint64_t self_loops;  ///< The number of nodes that had a self-loop.
   bool has_weights;
 };
 
-/// Leaves only proper edges between nodes that stay. The last edges fill the gaps.
+/// Removes self-loops, edges of weight 0 and edges to dropped nodes. Edges from the end of the list
+/// fill the gaps, so the order changes.
 Cleaned clean_edges(RawDataset& raw, Node node_count, int threads) {
   constexpr std::size_t chunk_size = 1 << 17;
   std::vector<std::vector<std::size_t>> unwanted(kit::chunk_count(raw.edges.size(), chunk_size));
@@ -154,7 +156,7 @@ bool is_symmetric(const Graph& graph) {
   return true;
 }
 
-/// One edge for each pair of ends, for weighted edges of which some repeat.
+/// Merges repeated weighted edges, so that each pair of ends has one.
 std::vector<Edge> merge_weights(const RawDataset& raw, const std::vector<std::string>& names,
                                 bool directed, Duplicates policy) {
   const auto sorted = sorted_by_ends(raw, directed);

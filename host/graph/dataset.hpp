@@ -1,3 +1,6 @@
+// A dataset is a graph with its nodes' names, labels and features. Every reader and generator
+// produces a RawDataset, and `assemble` turns that into a Dataset. So self-loops, repeated edges
+// and the numbering of nodes are handled in one place, and alike for all formats.
 #pragma once
 
 #include <optional>
@@ -19,10 +22,10 @@ struct Dataset {
   std::vector<double> edge_times;
   Labels labels;
   Features features;
-  std::uint64_t self_loops = 0;    ///< Removed from `graph`.
+  std::uint64_t self_loops = 0;    ///< How many nodes had a self-loop, which `graph` leaves out.
   std::vector<std::string> notes;  ///< What was understood, merged or dropped on the way in.
 
-  /// One line: the counts and the notes.
+  /// Returns one line with the counts and the notes.
   std::string summary() const;
   std::vector<std::string> names_at(std::span<const Node> nodes) const;
 };
@@ -30,24 +33,26 @@ struct Dataset {
 /// A dataset as a file or a generator gives it, with nodes numbered as in `nodes`.
 struct RawDataset {
   NameIndex nodes;
-  UnfilledVector<Edge> edges;        ///< With self-loops, repeats and weights of 0.
-  std::vector<std::uint64_t> lines;  ///< Of each edge, if it came from a line with a weight.
-  std::vector<double> times;         ///< Of each edge, or empty.
-  bool is_matrix = false;            ///< Undirected if symmetric, else directed.
-  std::optional<bool> directed;      ///< What the file states.
+  UnfilledVector<Edge> edges;  ///< May include self-loops, repeats and weights of 0.
+  /// The line of the file for each edge, if it came from a line with a weight.
+  std::vector<std::uint64_t> lines;
+  std::vector<double> times;     ///< The time of each edge, or empty.
+  bool is_matrix = false;        ///< A matrix is undirected if it is symmetric.
+  std::optional<bool> directed;  ///< What the file states.
 
   NameIndex label_names;
   std::vector<std::pair<Node, Label>> memberships;
 
   Features features;
-  std::vector<Node> feature_nodes;  ///< Whose each row is. Nodes without a row are dropped.
+  /// The node of each row of `features`. If there are features, nodes without a row are dropped.
+  std::vector<Node> feature_nodes;
 
   std::vector<std::string> notes;
 
   void add_label(Node node, std::string_view name) {
     memberships.emplace_back(node, label_names.add(name));
   }
-  // These two join by name, and add the nodes that are new.
+  // These two match nodes by name, and add the nodes that are new.
   void adopt_labels(const RawDataset& other);
   void adopt_features(const NameIndex& row_names, Features rows);
 };

@@ -64,8 +64,8 @@ RawDataset block_model(const Values& values, std::uint64_t seed) {
   return raw;
 }
 
-/// Lerique et al. (2020): a node's one-hot colour is its block, and then the colours of a fraction
-/// 1 - alpha of the nodes are permuted.
+/// The model of Lerique et al. (2020). A node's one-hot colour is its block, and then the colours
+/// of a fraction 1 - alpha of the nodes are permuted.
 RawDataset featured_block_model(const Values& values, std::uint64_t seed) {
   RawDataset raw = block_model(values, seed);
   raw.feature_nodes.resize(raw.nodes.size());
@@ -131,7 +131,8 @@ RawDataset power_law_block_model(const Values& values, std::uint64_t seed) {
   kit::Random random(seed);
 
   const double decay = -1 / (values.at("exponent") - 1);
-  // Flattens the top of the law, whose hubs would ask for more neighbours than there are.
+  // Starting at a later rank flattens the top of the power law, whose hubs would otherwise ask for
+  // more neighbours than there are.
   const double first_rank = 1 + edges / nodes;
   const double labelled = values.at("labelled");
   Urn everyone;
@@ -164,7 +165,8 @@ RawDataset power_law_block_model(const Values& values, std::uint64_t seed) {
   return raw;
 }
 
-/// A ring on which each node links to the next `links`, some of them rewired. Labels are its arcs.
+/// A ring on which each node links to the next `links`, some of them rewired. A node's label is the
+/// stretch of the ring that it lies on.
 RawDataset watts_strogatz(const Values& values, std::uint64_t seed) {
   const std::uint64_t nodes = whole(values, "nodes");
   const Node links = whole(values, "links");
@@ -182,7 +184,8 @@ RawDataset watts_strogatz(const Values& values, std::uint64_t seed) {
   return raw;
 }
 
-/// Points in the unit square, linked when close. Labels are its quarters.
+/// Points in the unit square, linked when close. A node's label is the quarter of the square that
+/// it lies in.
 RawDataset geometric(const Values& values, std::uint64_t seed) {
   const Node nodes = whole(values, "nodes");
   RawDataset raw = with_room_for(nodes, nodes * values.at("degree") / 2);

@@ -18,7 +18,7 @@ struct Labels {
   std::vector<Label> ids;
 
   std::size_t count() const { return names.size(); }
-  /// Ascending.
+  /// Returns the node's labels, ascending.
   std::span<const Label> of(Node node) const {
     return {ids.data() + offsets[node], ids.data() + offsets[node + 1]};
   }

@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::size_t longest_name = 4096;
 constexpr std::size_t longest_key = 11;
-/// The tail of a key whose head is a number. Those of other short names end in their size.
+/// This tail marks a key whose head is a number. The tail of any other short name has the name's
+/// size in its lowest byte.
 constexpr std::uint32_t number_tail = 0xff;
 
 template <class Word>
@@ -120,7 +121,8 @@ std::size_t NameIndex::home_of(Slot key) const {
   return kit::scramble(key.head + key.tail * 0x9e3779b97f4a7c15) & (slots_.size() - 1);
 }
 
-/// Loads that overlap cover every byte of a short name, and its size goes with them.
+/// A short name is packed into its key, together with its size, by loads that may overlap. A long
+/// name's key is its hash.
 NameIndex::Slot NameIndex::key_of(std::string_view name) {
   const char* const bytes = name.data();
   const auto size = static_cast<std::uint32_t>(name.size());
@@ -147,8 +149,8 @@ std::size_t NameIndex::locate(std::string_view name, Slot key) const {
   }
 }
 
-/// `by_number_` grows over the numbers that are small beside the count of names, and the other
-/// names get slots that are about a quarter full.
+/// Rebuilds the table. `by_number_` grows to cover the numbers that are small compared with the
+/// count of names, and the other names move to new slots, of which about a quarter are then in use.
 void NameIndex::make_room() {
   require_room(names_.size());
   const std::uint64_t small = 8 * names_.size();

@@ -1,3 +1,7 @@
+// Maps the names of nodes to their numbers. Looking names up is most of the work of loading a
+// graph, so this is a hash table of its own design. A name of up to 11 bytes is its own key, so
+// that finding it touches one cache line, and a name that is a small number indexes an array
+// directly.
 #pragma once
 
 #include <array>
@@ -15,7 +19,8 @@
 
 namespace nebench::host {
 
-/// The value of a name of up to nine digits without a leading zero: "007" is another name than "7".
+/// Returns the value of a name that has up to nine digits and no leading zero. So "007" and "7"
+/// remain different names.
 std::optional<Node> as_number(std::string_view name);
 
 /// Numbers names, which are opaque bytes, in the order in which they first appear.
@@ -23,16 +28,19 @@ class NameIndex {
  public:
   NameIndex() = default;
   explicit NameIndex(std::vector<std::string> names);
-  /// `count` numbers from `first` on, as the rows of a matrix are called.
+  /// Makes an index whose names are the `count` numbers from `first` on, as for the rows of a
+  /// matrix.
   static NameIndex of_numbers(std::uint64_t count, Node first = 0);
-  /// These must be distinct. It takes four bytes for each number up to the highest.
+  /// Makes an index whose names are `numbers`, which must be distinct. It takes four bytes for each
+  /// number up to the highest.
   static NameIndex of_numbers(std::span<const Node> numbers, int threads = 1);
   /// Throws InputError if so many nodes are above the limit, or more than memory can hold.
   static void require_room(std::uint64_t count);
 
-  /// Throws InputError for an empty name, one above 4 KiB, or one too many.
+  /// Returns the number of `name`, which is added if it is new. Throws InputError if the name is
+  /// empty or above 4 KiB, or if the index is full.
   Node add(std::string_view name) { return add(name, key_of(name)); }
-  /// no_node if absent.
+  /// Returns no_node if the name is absent.
   Node find(std::string_view name) const;
 
   Node size() const { return static_cast<Node>(names_.size()); }
@@ -42,8 +50,7 @@ class NameIndex {
  private:
   friend class EdgeBatch;
 
-  // Looking names up is most of loading a graph. A name of up to 11 bytes is its own key, so that
-  // finding it touches one cache line. Small numbers need no key: they index `by_number_`.
+  // An entry of the hash table. `head` and `tail` together are the key of a name.
   struct Slot {
     std::uint64_t head = 0;
     std::uint32_t tail = 0;
@@ -53,10 +60,11 @@ class NameIndex {
   static void check(std::string_view name);
   bool is_indexed(Slot key) const;
   std::size_t home_of(Slot key) const;
-  /// What to prefetch. A function that did only that would count as idle, and be left out.
+  /// Returns the address to prefetch for a key. The caller does the prefetch, because the compiler
+  /// would drop a call to a function that did nothing else.
   const void* address_of(Slot key) const;
   std::size_t locate(std::string_view name, Slot key) const;
-  /// The node of this name, which becomes `node` if it had none.
+  /// Returns the node of this name. If the name is new, it is given `node`.
   Node claim(std::string_view name, Slot key, Node node);
   Node add(std::string_view name, Slot key);
   void make_room();

@@ -150,8 +150,8 @@ class RowBuilder {
   int threads_;
   int band_bits_;
   SparseRows rows_;
-  /// The bits of each arc's source. They are kept as floats, since their memory then serves for an
-  /// unweighted graph's ones.
+  /// The source of each arc, with its bits stored in a float. An unweighted graph can then reuse
+  /// this memory for its weights of 1.
   std::vector<float> sources_;
 };
 

@@ -9,7 +9,7 @@ namespace nebench::host {
 /// Drops self-loops and merges repeats, whose weights add in the order of `edges`.
 SparseRows rows_of_edges(Node node_count, std::span<const Edge> edges, GraphKind kind, int threads);
 
-/// Of a square matrix.
+/// Returns the transpose of a square matrix.
 SparseRows transposed(const SparseRows& rows, bool weighted, int threads);
 
 }  // namespace nebench::host

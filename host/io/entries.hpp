@@ -9,7 +9,7 @@
 
 namespace nebench::host {
 
-/// The entries that are not 0.
+/// A matrix, as a list of the entries that are not 0.
 struct Entries {
   struct Entry {
     Node row;

@@ -18,7 +18,7 @@ using JsonPath = std::span<const JsonStep>;
 struct JsonVisitor {
   /// For each string, number and truth value, as text, in which 1.0 is 1. Null is empty.
   std::function<void(JsonPath, const std::string&)> value;
-  /// After each object and list.
+  /// This is called at the end of each object and list.
   std::function<void(JsonPath)> end = [](JsonPath) {};
 };
 

@@ -30,7 +30,7 @@ class Table {
   char separator() const { return dialect_.separator; }
   /// The text below any header and comments.
   std::string_view rows_as_text() const;
-  /// The number of lines.
+  /// The number of lines, which is an upper bound on the number of rows.
   std::uint64_t most_rows() const;
   /// The first rows, up to a few hundred, after any header that was taken.
   std::span<const Row> sample() const { return std::span(sample_).subspan(first_data_row_); }

@@ -31,7 +31,7 @@ class Yaml {
   /// Refuses any other key, and suggests the nearest of these.
   void allow_keys(const std::vector<std::string>& keys) const;
 
-  /// "FILE:LINE".
+  /// Where this node stands, as "FILE:LINE".
   const std::string& place() const { return place_; }
   /// `convert(text())`, with this place in any refusal.
   auto read(const auto& convert) const {
@@ -52,7 +52,7 @@ class Yaml {
 
 struct Yaml::Entry {
   std::string key;
-  std::string place;  ///< Of the key.
+  std::string place;  ///< Where the key stands, as "FILE:LINE".
   Yaml value;
 };
 

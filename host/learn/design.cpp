@@ -1,3 +1,7 @@
+// The passes over a design. Reading the examples is the main cost, so each tile is multiplied by
+// the weights of all classifiers while it is in the cache, and the next tile is prefetched
+// meanwhile. Every chunk of examples has sums of its own, which are added up in order at the end.
+// That is why the results do not depend on the number of threads.
 #include "learn/design.hpp"
 
 #include <algorithm>
@@ -25,7 +29,7 @@ std::vector<double> column_scales(const Matrix& rows, std::size_t count) {
   return scales;
 }
 
-/// Fetches the next tile a share at a time, while the processor works on this one.
+/// Prefetches the next tile in small pieces, while the processor works on the current one.
 struct Lookahead {
   std::span<const float> rest;
   std::size_t share;
@@ -37,7 +41,8 @@ struct Lookahead {
   }
 };
 
-/// The total for classifier `k` of `count`, where each chunk has a row of `sums` for each of them.
+/// Adds up the partial sums of classifier `k`. Each chunk has `count` consecutive rows of `sums`,
+/// one for each classifier.
 std::vector<double> total_of(const Matrix& sums, std::size_t k, std::size_t count) {
   std::vector<double> total(sums.width());
   for (std::size_t row = k; row < sums.count(); row += count) {

@@ -1,8 +1,12 @@
-// The design matrix of a logistic regression: one row of features for each example.
+// The design matrix of a logistic regression, which has one row of features for each example. It is
+// an interface because the features of node pairs are too many to store, and are computed as they
+// are needed. The solver asks only for passes over all the examples, and one pass serves many
+// classifiers.
 //
-// Rows are single precision and padded with zeros. So that features of any size fit that precision,
-// each column is held divided by a scale; weights apply to the held values, and the penalty makes
-// up for it. A vector of weights has one entry for each padded column, and then the intercept.
+// Rows are single precision. A "padded" array has its length rounded up by `padded` (see
+// kernels.hpp), and rows are padded with zeros. So that features of any size fit single precision,
+// each column is held divided by a scale. Weights apply to the held values, and the penalty makes
+// up for that. A vector of weights has one entry for each padded column, and then the intercept.
 #pragma once
 
 #include <span>
@@ -19,40 +23,45 @@ using Floats = kit::AlignedVector<float>;
 /// Sums are single precision within a chunk of this many examples, and double across chunks.
 inline constexpr std::size_t chunk_rows = LossSums::most_examples;
 
-/// One classifier's loss at one point, with its derivatives.
+/// A request to measure one classifier's loss. The caller sets `signs`, `held_out` and `weights`,
+/// and Design::measure fills in the loss and its derivatives.
 struct Probe {
-  std::span<const float> signs;  ///< 1 or -1 for each example. Padded.
-  Run held_out;                  ///< These examples count for nothing.
+  std::span<const float> signs;  ///< The class of each example, 1 or -1, in a padded array.
+  Run held_out;                  ///< These examples are left out of the loss.
   Floats weights;
   double loss = 0;
   std::vector<double> gradient;
-  Floats curvatures;  ///< Padded, and first zero. The second derivative of each example's loss.
+  /// The second derivative of each example's loss. The caller supplies a padded array of zeros.
+  Floats curvatures;
 
-  /// logistic_loss, for the examples from `first` on, of which there are at most `chunk_rows`.
+  /// Calls logistic_loss for the examples from `first` on, of which there are at most `chunk_rows`.
+  /// That replaces each of `margins` by the derivative of its example's loss.
   void add_loss(std::size_t first, std::span<float> margins, LossSums& sums);
   /// Adds a chunk's sums to the loss and to the intercept's gradient.
   void collect(const LossSums& sums);
 };
 
-/// No result depends on the number of threads, nor a probe's on the probes measured with it.
+/// No result depends on the number of threads, and a probe's results do not depend on which other
+/// probes are measured with it.
 class Design {
  public:
   virtual ~Design() = default;
 
   std::size_t count() const { return count_; }
-  /// Padded, and without the intercept.
+  /// The number of columns, which includes the padding but not the intercept.
   std::size_t width() const { return scales_.size(); }
   /// A feature is its held value times its column's scale, which is 0 for a column of zeros.
   const std::vector<double>& scales() const { return scales_; }
 
   virtual void write_row(std::size_t example, float* out) const = 0;
-  /// Starts to bring what a row is made from into the cache.
+  /// Starts to load the data of an example's row into the cache.
   virtual void prefetch(std::size_t example) const = 0;
-  /// For each row of `weights`, its product with every example, leaving out the intercept. Padded.
+  /// Row k of the result holds the dot product of row k of `weights` with every example, and is
+  /// padded. The intercept is not added.
   virtual Matrix margins(ConstRows weights, int threads) const = 0;
-  /// Completes each probe from its signs and weights.
+  /// Computes the loss, the gradient and the curvatures of each probe, in one pass.
   virtual void measure(std::span<Probe* const> probes, int threads) const = 0;
-  /// Of each row. Padded.
+  /// Returns the squared length of each example's row, in a padded array.
   virtual Floats squared_norms(int threads) const = 0;
 
  protected:
@@ -64,39 +73,44 @@ class Design {
   std::vector<double> scales_;
 };
 
-/// A design that is read a tile at a time. Each tile serves all classifiers while it is in cache.
+/// A design that is read one tile at a time. A tile is a run of rows that fits the first-level
+/// cache, and it serves all classifiers while it is there.
 class TiledDesign : public Design {
  public:
   Matrix margins(ConstRows weights, int threads) const final;
   void measure(std::span<Probe* const> probes, int threads) const final;
   Floats squared_norms(int threads) const final;
-  /// For each row of `factors`, which is padded, the sum of the examples, each times its factor.
+  /// Each row of `factors` is padded and has a factor for every example. For each such row, this
+  /// returns the sum of the examples times their factors.
   std::vector<std::vector<double>> weighted_sums(ConstRows factors, int threads) const;
 
  protected:
   using Design::Design;
 
  private:
-  /// The rows from `begin` up to `end`, both padded, which may be made in `scratch`. Rows past the
-  /// last example are finite, but otherwise arbitrary.
+  /// Returns the rows from `begin` up to `end`, which are multiples of `padding`. It may build them
+  /// in `scratch`. Rows past the last example are finite, but otherwise arbitrary.
   virtual ConstRows tile(std::size_t begin, std::size_t end, Floats& scratch) const = 0;
-  /// The same rows if they are held as such, so that they can be fetched ahead; or else nothing.
+  /// Returns the memory of those rows, so that it can be prefetched. The result is empty if the
+  /// design does not store its rows.
   virtual std::span<const float> held(std::size_t, std::size_t) const { return {}; }
   /// Calls `body(chunk, first row, tile, lookahead)`. One thread takes all tiles of a chunk, in
   /// order. The body should call `lookahead.fetch()` `pauses` times, spread over its work.
   void for_each_tile(std::size_t pauses, int threads, const auto& body) const;
-  /// Applies `kernel` to each tile and `count` times `product(chunk, first row, index)`.
+  /// Applies `kernel` (dot_rows or add_rows) to every tile with `count` products. For each tile,
+  /// `product(chunk, first row, k)` gives the input and output of product k.
   void multiply_tiles(const auto& kernel, std::size_t count, int threads,
                       const auto& product) const;
 };
 
-/// A design that is held whole.
+/// A design whose rows are all stored in memory.
 class StoredDesign final : public TiledDesign {
  public:
-  /// `rows` must be padded both ways, with `count` rows in use. Unless `scales` are given, each
-  /// column gets the power of two that brings its mean square near 1.
+  /// Both the height and the width of `rows` must be padded. Its first `count` rows are the
+  /// examples. Unless `scales` are given, each column gets the power of two that brings its mean
+  /// square near 1.
   StoredDesign(Matrix rows, std::size_t count, const std::vector<double>* scales = nullptr);
-  /// The examples of `whole` whose numbers are multiples of `stride`, held as it holds them.
+  /// Copies every `stride`-th example of `whole`, and keeps the scales of `whole`.
   StoredDesign(const Design& whole, std::size_t stride, int threads);
 
   ConstRows rows() const { return rows_.rows(); }

@@ -1,3 +1,8 @@
+// The step of gradient descent is limited by the kernel's largest eigenvalue, which is far above
+// the rest. EigenPro finds the leading eigenpairs on a sample of the centres and damps those
+// directions, and the batch size and the step then follow from the eigenvalues that remain. The
+// eigenpairs come from a few products with a random matrix, since their errors only slow the
+// descent. If the descent diverges, it starts again with smaller batches.
 #include "learn/eigenpro.hpp"
 
 #include <algorithm>
@@ -13,7 +18,7 @@
 namespace nebench::host {
 namespace {
 
-/// At 1, the damped eigenvalues would all become equal.
+/// The exponent of the damping. At 1, the damped eigenvalues would all become equal.
 constexpr double damping = 0.95;
 constexpr std::size_t fewest_directions = 5;
 constexpr std::size_t fewest_for_batches = 500;
@@ -22,7 +27,8 @@ std::size_t sample_size(std::size_t count) {
   return count >= 100'000 ? 12'000 : std::min<std::size_t>(count, 2000);
 }
 
-/// An eigenvalue of the sample's kernel below this would not hold back even a batch of its size.
+/// An eigenvalue of the sample's kernel below this bound needs no damping, because it would not
+/// limit the step even for a batch as large as the sample.
 double harmless_eigenvalue(std::size_t sample) { return std::pow(sample, 1 - 1 / damping); }
 
 struct Spectrum {
@@ -31,9 +37,8 @@ struct Spectrum {
   kit::Matrix images;  ///< The kernel times the vectors.
 };
 
-/// The leading eigenpairs of the kernel among the first `sample` centres: up to `most`, and all
-/// that are not harmless. They come from subspace iteration, whose errors cost only speed of
-/// descent.
+/// Finds the leading eigenpairs of the kernel among the first `sample` centres, by subspace
+/// iteration. It returns at most `most`, and fewer if the rest must have harmless eigenvalues.
 Spectrum leading_pairs(const GaussianKernel& kernel, std::size_t sample, std::size_t most,
                        kit::Random& random) {
   const int threads = kernel.threads();
@@ -95,8 +100,9 @@ class Descent {
     constexpr std::size_t small_batch = 16;
     while (true) {
       if (auto weights = descend(epochs)) return std::move(*weights);
-      // The batch is judged from the sample, and is too large if that missed a cluster of points.
-      // If a small one diverges too, it is the kernel's rounding that grows, and that takes time.
+      // The batch size was estimated from the sample, and is too large if the sample missed a
+      // cluster of points. If a small batch diverges too, the cause is the kernel's rounding error.
+      // That takes many epochs to grow, so fewer are run.
       if (batch_ > small_batch) {
         batch_ /= 2;
       } else {
@@ -106,24 +112,25 @@ class Descent {
   }
 
  private:
-  /// Larger batches allow no longer steps.
+  /// The batch size beyond which the step for each example must shrink.
   double critical_batch() const { return diagonal_ / top_ + 1; }
 
-  /// For each example of a batch.
+  /// The step size by which each example of a batch moves its own weights.
   float step() const {
     const auto batch = double(batch_);
     return float(batch < critical_batch() ? 1 / diagonal_
                                           : 1.98 / (diagonal_ + (batch - 1) * top_));
   }
 
-  /// The weights are `plain` + directions * `along`. Adding that up at each step would touch the
-  /// whole sample, however small the batch. Both are padded.
+  /// The weights are `plain` + directions_ * `along`. The two terms are kept apart, because adding
+  /// them at each step would touch the whole sample, however small the batch. Both matrices have a
+  /// padded width.
   struct State {
     kit::Matrix plain;
     kit::Matrix along;
   };
 
-  /// Nothing if it diverges.
+  /// Descends from zero weights, and returns nothing if the loss diverges.
   std::optional<kit::Matrix> descend(int epochs) {
     const std::size_t width = padded(targets_.width);
     State state{{targets_.count, width}, {directions_.width(), width}};
@@ -173,11 +180,11 @@ class Descent {
   const GaussianKernel& kernel_;
   kit::ConstView targets_;
   kit::Random random_{0};
-  kit::Matrix directions_;       ///< The sample's eigenvectors.
-  std::vector<double> dampers_;  ///< How much each is damped.
-  kit::Matrix projections_;      ///< The kernel times them, for every centre.
+  kit::Matrix directions_;       ///< Each column is an eigenvector of the sample's kernel.
+  std::vector<double> dampers_;  ///< How much each direction is damped.
+  kit::Matrix projections_;      ///< The kernel times the directions, for every centre.
   double diagonal_ = 0;          ///< The largest entry of the preconditioned kernel.
-  double top_ = 0;               ///< Its largest eigenvalue, per example.
+  double top_ = 0;               ///< Its largest eigenvalue over the size of the sample.
   std::size_t batch_ = 0;
 };
 

@@ -9,11 +9,11 @@ namespace nebench::host {
 
 struct EigenProOptions {
   int epochs = 20;
-  std::size_t most_directions = 160;  ///< That the preconditioner damps.
+  std::size_t most_directions = 160;  ///< The preconditioner damps at most this many directions.
 };
 
-/// Weights W, one row for each centre, that bring K W near `targets`. The kernel's first points
-/// must be its centres, and these must be in random order.
+/// Returns weights W, with one row for each centre, for which K W is near `targets`. The kernel's
+/// first points must be its centres, and these must be in random order.
 kit::Matrix fit_eigenpro(const GaussianKernel& kernel, kit::ConstView targets,
                          const EigenProOptions& options = {});
 

@@ -13,10 +13,11 @@
 namespace nebench::host {
 namespace {
 
-// A tile stays in the second-level cache between its making and its use.
+// A tile of this size stays in the second-level cache from when it is computed until it is used.
 constexpr std::size_t tile_rows = 192;
 constexpr std::size_t tile_columns = 512;
-constexpr std::size_t band = 48;  ///< Both kinds of product take this many rows without waste.
+/// Both the matrix product and the dot products handle a multiple of this many rows without waste.
+constexpr std::size_t band = 48;
 
 std::vector<float> half_squares(kit::ConstView points) {
   std::vector<float> result(padded(points.count));
@@ -26,8 +27,9 @@ std::vector<float> half_squares(kit::ConstView points) {
   return result;
 }
 
-/// A matrix product costs as much for a few columns as for a whole SIMD vector of them. So a few
-/// that are left over, as are all the labels of many graphs, are taken by dot products.
+/// Weights, split by columns for a fast product. A matrix product costs as much for a few columns
+/// as for a whole SIMD vector of them. So if only a few columns are left over, as all are on a
+/// graph with few labels, those are multiplied by dot products instead.
 class SplitWeights {
  public:
   explicit SplitWeights(kit::ConstView weights)
@@ -59,7 +61,7 @@ class SplitWeights {
  private:
   static constexpr std::size_t most_left_over = 8;
 
-  kit::Matrix rest_;  ///< Transposed and padded.
+  kit::Matrix rest_;  ///< The leftover columns, as padded rows.
   kit::ConstView main_;
 };
 
@@ -100,7 +102,7 @@ kit::Matrix GaussianKernel::times(std::span<const std::uint32_t> rows,
   const SplitWeights split(weights);
   kit::Matrix result(rows.size(), padded(weights.width));
   std::vector<kit::Matrix> buffers(std::max(options_.threads, 1));
-  // Equal chunks, so that a short batch too keeps two threads busy.
+  // There are at least two chunks of equal size, so that even a short batch keeps two threads busy.
   const std::size_t chunks = std::max<std::size_t>(2, kit::chunk_count(rows.size(), tile_rows));
   const std::size_t height =
       std::max<std::size_t>(1, kit::chunk_count(rows.size(), chunks * band)) * band;
@@ -125,7 +127,8 @@ kit::Matrix GaussianKernel::times(std::span<const std::uint32_t> rows,
 }
 
 kit::Matrix GaussianKernel::sketch(std::size_t size, std::size_t width, kit::Random& random) const {
-  // Each row goes into a few of the sums. The first is in turn, so that no sum stays empty.
+  // Each column of the result is a random sum of rows of the kernel, and each row goes into a few
+  // of the sums. Its first sum is assigned in rotation, so that no sum stays empty.
   constexpr std::size_t sums_per_row = 4;
   std::vector<std::pair<std::size_t, float>> terms(size * sums_per_row);
   for (std::size_t term = 0; term < terms.size(); ++term) {

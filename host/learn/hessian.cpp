@@ -17,10 +17,10 @@ namespace {
 
 struct Draw {
   std::size_t example;
-  float factor;  ///< The root of its weight in the sum.
+  float factor;  ///< The square root of the example's weight in the sum.
 };
 
-/// A curvature that about nine examples in ten reach.
+/// Returns a curvature that about nine examples in ten reach, judged from 64 of them.
 float common_curvature(std::span<const float> curvatures) {
   std::array<float, 64> some{};
   for (std::size_t k = 0; k < some.size(); ++k)
@@ -30,8 +30,9 @@ float common_curvature(std::span<const float> curvatures) {
   return *tenth;
 }
 
-/// Draws for the part of each curvature above `floor`: `wanted` of them, times that part's share of
-/// the whole. The sampling is systematic, which needs no random numbers and spreads them evenly.
+/// Samples the examples in proportion to their size times the part of their curvature above
+/// `floor`. With a floor of 0 that gives up to about `wanted` draws, and a higher floor gives
+/// fewer. The sampling is systematic, which needs no random numbers and spreads the draws evenly.
 std::vector<Draw> draw(std::span<const float> curvatures, float floor, const Floats& sizes,
                        std::size_t wanted) {
   const double total = precise_dot(curvatures, sizes);
@@ -42,7 +43,8 @@ std::vector<Draw> draw(std::span<const float> curvatures, float floor, const Flo
   double expected = 0.5;
   for (std::size_t i = 0; i < curvatures.size() && count <= wanted; ++i) {
     expected += std::min(1.0, rate * std::max(0.0F, curvatures[i] - floor) * sizes[i]);
-    // Kept only if the count now rises. A branch would be hard to predict.
+    // Every example is written, and stays only if the count now rises. This avoids a branch that
+    // would be hard to predict.
     draws[count].example = i;
     count = static_cast<std::size_t>(static_cast<std::int64_t>(expected));
   }
@@ -54,7 +56,8 @@ std::vector<Draw> draw(std::span<const float> curvatures, float floor, const Flo
   return draws;
 }
 
-/// The lower triangle of the features' block, and then a row for the intercept.
+/// What some draws add to the Hessian. `features` holds the lower triangle of the features' block
+/// and then the intercept's row, and `intercept` is the last entry of the diagonal.
 struct PartialSum {
   Matrix features;
   double intercept = 0;

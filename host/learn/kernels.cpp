@@ -1,3 +1,6 @@
+// The products keep a small block of sums in registers, so that each value that is loaded from a
+// tile is used several times. The sizes of the blocks are template parameters, which lets the
+// compiler unroll the loops over them completely.
 #include "learn/kernels.hpp"
 
 #include <algorithm>
@@ -17,16 +20,20 @@ using kit::simd::store;
 using kit::simd::Vector;
 
 constexpr kit::simd::Floats tag;
-constexpr int lowest_power = -58;  // Of 2. Smaller numbers would have slow, subnormal products.
-constexpr bool many_registers = !HWY_ARCH_X86 || lanes == 16;  // 32, and not 16.
+// Exponentials stop at 2 to this power. Smaller ones would have subnormal products, which are slow.
+constexpr int lowest_power = -58;
+// Whether the processor has 32 vector registers rather than 16.
+constexpr bool many_registers = !HWY_ARCH_X86 || lanes == 16;
 constexpr std::size_t most_products = many_registers ? products_at_once : 3;
 
-/// The sums of neighbouring lanes: those of `low`, then those of `high`.
+/// Adds each pair of neighbouring lanes. The sums from `low` come first, then those from `high`.
 HWY_INLINE Vector add_neighbours(Vector low, Vector high) {
   return hn::ConcatEven(tag, high, low) + hn::ConcatOdd(tag, high, low);
 }
 
-/// Lane i is the total of vector i. One tree for many vectors costs three instructions for each.
+/// Adds up the lanes of `count` vectors together, in a tree that costs three instructions for each
+/// vector. Once `lanes` vectors have been combined, in one call or in two stages, lane i holds the
+/// total of vector i.
 template <std::size_t count>
 HWY_INLINE Vector totals(const Vector* vectors) {
   if constexpr (count == 1) {
@@ -36,7 +43,8 @@ HWY_INLINE Vector totals(const Vector* vectors) {
   }
 }
 
-/// dot_rows for `height` products, four rows at a time. The rows are `picked`, unless that is null.
+/// Does dot_rows for `height` products, four rows at a time. Unless `picked` is null, it lists the
+/// rows to use.
 template <std::size_t height>
 void dot_block(kit::ConstView tile, const std::uint32_t* picked, const Product* products) {
   constexpr std::size_t rows = 4;
@@ -144,7 +152,8 @@ void add_gram(ConstRows tile, float* gram) {
 }
 
 double LossSums::loss() const {
-  const auto log_of_product = [](std::span<const float> some) {  // All might overflow.
+  // The lanes are multiplied in two halves, because the product of all of them could overflow.
+  const auto log_of_product = [](std::span<const float> some) {
     return std::log1p(std::accumulate(some.begin(), some.end(), 0.0,
                                       [](double a, double b) { return a + b + a * b; }));
   };

@@ -18,7 +18,8 @@ double dot(const Weights& a, const Weights& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-/// The minimisation of one model, from `point`, whose non-zero weights are those swept in.
+/// Minimises one classifier's model, starting from `point`. The active set is the set of non-zero
+/// weights, and the tableau must have exactly those swept in.
 class ActiveSet {
  public:
   ActiveSet(Tableau& tableau, const Weights& strengths, const Weights& point,
@@ -34,7 +35,8 @@ class ActiveSet {
   }
 
   const Weights& minimise(double negligible) {
-    // The first admission is unconditional, because a weight of no gain may still rank.
+    // The first weight is admitted however little it gains, because a weight that hardly lowers the
+    // objective can still decide how the examples rank.
     double least_gain = 0;
     for (std::size_t changes = 0; changes < 10 * point_.size(); ++changes) {
       if (!advance()) continue;
@@ -44,11 +46,12 @@ class ActiveSet {
     return point_;
   }
 
-  /// Of the model of the loss, at the minimum.
+  /// The gradient of the quadratic model of the loss, at the minimum that was found.
   double gradient(std::size_t j) const { return tableau_.is_swept(j) ? -slopes_[j] : column_[j]; }
 
  private:
-  /// Moves to the minimum over the set; or until a weight reaches zero, drops it and returns false.
+  /// Moves towards the minimum over the active set, and returns true if it gets there. If a weight
+  /// reaches zero on the way, it stops, drops that weight from the set and returns false.
   bool advance() {
     double length = 1;
     std::size_t blocker = point_.size();
@@ -67,6 +70,8 @@ class ActiveSet {
     return false;
   }
 
+  /// Adds the zero weight that promises most to the set. Returns false if none gains more than
+  /// `least_gain`.
   bool admit(double least_gain) {
     std::size_t best = point_.size();
     for (std::size_t j = 0; j < point_.size(); ++j) {
@@ -85,8 +90,9 @@ class ActiveSet {
   Tableau& tableau_;
   const Weights& strengths_;
   Weights point_;
-  Weights slopes_;  ///< The penalty's gradient in the set, and 0 outside it.
-  /// In the set, minus the weight at the set's minimum. Outside it, the gradient there.
+  Weights slopes_;  ///< The penalty's gradient for the active weights, and 0 for the others.
+  /// For an active weight, minus its value at the minimum over the set. For any other weight, the
+  /// gradient at that minimum.
   Weights column_;
 };
 
@@ -132,7 +138,9 @@ class L1Model final : public NewtonModel {
                double negligible) override {
     auto& [tableau, planned, foreseen, outdated] = models_[classifier];
     if (std::exchange(outdated, false)) {
-      shared_.sweep_support(weights);  // Few changes, after the last classifier's.
+      // Similar classifiers have similar active sets, so the shared tableau needs few sweeps after
+      // the previous classifier's.
+      shared_.sweep_support(weights);
       tableau = shared_;
     }
     tableau.sweep_support(weights);

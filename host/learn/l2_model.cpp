@@ -1,5 +1,6 @@
-// With an L2 penalty the step solves a linear system. All classifiers share one Cholesky factor,
-// and apply their corrections round it by the two-loop recursion (Nocedal 1980).
+// With an L2 penalty, the Newton step solves a linear system. All classifiers share one Cholesky
+// factor of the Hessian. Each applies its own BFGS corrections before and after the solve, by the
+// two-loop recursion (Nocedal 1980), so that the factor itself never changes.
 #include <Eigen/Cholesky>
 
 #include <nebench/eigen.hpp>
@@ -47,7 +48,8 @@ class L2Model final : public NewtonModel {
                double) override {
     if (!factored_) factor();
     auto& history = histories_[classifier];
-    const auto full_change = [&](const Correction& past) {  // With the penalty's part.
+    // The change in the gradient of the loss and the penalty together.
+    const auto full_change = [&](const Correction& past) {
       return past.change + strengths_.cwiseProduct(past.step);
     };
     VectorXd step = -as_vector(gradient) - strengths_.cwiseProduct(as_vector(weights));
@@ -72,7 +74,8 @@ class L2Model final : public NewtonModel {
     double share = 0;
   };
 
-  /// With collinear columns and a weak penalty, rounding can leave the matrix indefinite.
+  /// Factors the Hessian plus the penalty. With collinear columns and a weak penalty, rounding can
+  /// leave that matrix indefinite, so the diagonal is raised until the factorisation succeeds.
   void factor() {
     for (const double damping : {1e-6, 1e-5, 1e-4, 1e-2, 1.0}) {
       Eigen::MatrixXd matrix = as_matrix(hessian_.rows()).cast<double>();

@@ -1,5 +1,7 @@
 // Newton's method with a backtracking line search, on the objective divided by C. A Hessian costs
-// as much as many gradients, so it is shared among the classifiers and kept for several steps.
+// as much as many gradients, so it is shared among the classifiers and kept for several steps. Each
+// classifier corrects it by BFGS in between. Newton's method suits embeddings, which have few
+// columns but strongly correlated ones.
 #include "learn/logistic.hpp"
 
 #include <algorithm>
@@ -15,7 +17,8 @@ namespace nebench::host {
 namespace {
 
 /// A fit ends when the next step promises less than this fraction both of the objective and of its
-/// fall from zero weights. Features that explain little hardly move it, yet must rank correctly.
+/// fall from zero weights. The second bound matters for weak features, which hardly lower the
+/// objective but must still rank the examples correctly.
 constexpr double tolerance = 1e-5;
 /// The relative error of a loss that is summed in single precision.
 constexpr double rounding = 1e-6;
@@ -25,7 +28,8 @@ constexpr int steps_per_hessian_at_new_c = 5;
 constexpr int max_steps_together = 24;
 constexpr int max_steps_alone = 200;
 
-/// Of the fit at one C.
+/// How far the fit at one C has come. The classifiers first step `together`, with a Hessian from
+/// their mean curvatures. Any that have not converged then go on `alone`, each with its own.
 enum class Stage { starting, together, alone };
 
 struct Classifier {
@@ -36,18 +40,20 @@ struct Classifier {
   Weights gradient;
 
   Weights step;
-  double promise = 0;  ///< The objective's fall over the step, were it linear.
-  double length = 1;   ///< The part of the step that is being tried.
+  /// How far the objective would fall over the whole step, if the loss were linear.
+  double promise = 0;
+  double length = 1;  ///< The part of the step that is being tried.
   Weights trial;
-  Probe probe;  ///< At `trial`.
+  Probe probe;  ///< Measures the loss at `trial`.
 };
 
-/// The intercept that is best by itself, roughly.
+/// Roughly the best intercept for a classifier whose other weights are all 0.
 double first_intercept(double positives, double negatives, double c) {
   return std::log((positives + 2 / c) / (negatives + 2 / c));
 }
 
-/// Solves one problem. It leaves the measuring to its caller, who can do that for many at once.
+/// Solves one problem, as a state machine. It leaves the measuring of losses to its caller, so that
+/// one pass over the design can serve many solvers.
 class Solver {
  public:
   Solver(const Design& design, const HessianEstimator& hessians, const LogisticProblem& problem,
@@ -80,7 +86,8 @@ class Solver {
     trying_ = everyone();
   }
 
-  /// Adds what must be measured before `advance` is called; nothing, once the problem is solved.
+  /// Appends the probes that must be measured before `advance` is called. Once the problem is
+  /// solved, it appends none.
   void request(std::vector<Probe*>& probes) {
     for (Classifier* one : trying_) {
       narrow(one->trial, one->probe.weights);
@@ -114,7 +121,8 @@ class Solver {
       model_->set_strengths(strengths(problem_.c[path_.size()]));
       enter(Stage::together, everyone(), max_steps_together);
       if (age_ >= std::min(steps_per_hessian_, steps_per_hessian_at_new_c)) renew_hessian();
-      // The first step is always taken: weights too small to move the objective still rank.
+      // The first step is always taken, because weights that are too small to move the objective
+      // still decide how the examples rank.
       for (Classifier* one : active_) plan_step(*one);
       try_steps();
     } else if (!active_.empty() && steps_left_-- > 0) {
@@ -122,7 +130,8 @@ class Solver {
       std::erase_if(active_, [&](Classifier* one) { return !plan_step(*one); });
       if (!active_.empty()) try_steps();
     } else {
-      // On nearly separable data each fold curves along directions of its own.
+      // On nearly separable data each fold has a quite different Hessian, so the classifiers that
+      // have not converged go on one at a time.
       if (stage_ == Stage::together) stragglers_ = active_;
       if (stragglers_.empty()) return finish_c();
       enter(Stage::alone, {stragglers_.back()}, max_steps_alone);
@@ -148,7 +157,7 @@ class Solver {
     stage_ = Stage::starting;
   }
 
-  /// The penalty's factor on each weight as the design holds it.
+  /// The factor of the penalty on each weight, which makes up for the scale of its column.
   Weights strengths(double c) const {
     Weights result(design_.width() + 1, 1 / c);
     for (std::size_t j = 0; j < design_.width(); ++j) {
@@ -191,7 +200,7 @@ class Solver {
 
   /// Moves to the trial point if it is low enough, or else shortens the step and returns false.
   bool judge_trial(Classifier& one) {
-    if (one.weights.empty()) {  // The start.
+    if (one.weights.empty()) {  // The first trial is the starting point.
       move_to_trial(one);
       return true;
     }
@@ -228,8 +237,8 @@ class Solver {
   Path path_;
 
   Stage stage_ = Stage::starting;
-  Group active_;      ///< Those of this stage that have not converged.
-  Group trying_;      ///< Those of them whose trial points wait to be measured.
+  Group active_;      ///< The classifiers of this stage that have not converged.
+  Group trying_;      ///< The active ones whose trial points wait to be measured.
   Group stragglers_;  ///< Those that wait to go on alone.
   int steps_left_ = 0;
   int steps_per_hessian_ = hessians_.is_cheap() ? 4 : 12;

@@ -1,4 +1,6 @@
-// Where Newton's method goes next: the minimum of the penalty plus a quadratic model of the loss.
+// Chooses the steps of Newton's method. A step goes to the minimum of the penalty plus a quadratic
+// model of the loss. Finding that minimum is all that differs between the L1 and L2 penalties, so
+// each has an implementation of this interface, and the solver in logistic.cpp serves both.
 #pragma once
 
 #include <memory>
@@ -16,15 +18,16 @@ class NewtonModel {
   /// The penalty on weight j becomes strengths[j] times w^2 / 2 or |w|.
   virtual void set_strengths(const Weights& strengths) = 0;
   virtual double penalty(const Weights& weights) const = 0;
-  /// The penalty's derivative along `step`, or a bound on it from above.
+  /// Returns the penalty's derivative along `step`, or a bound on it from above.
   virtual double penalty_slope(const Weights& weights, const Weights& step) const = 0;
 
-  /// Forgets all corrections.
+  /// Gives every classifier this Hessian, and forgets all corrections.
   virtual void set_hessian(Matrix hessian) = 0;
   /// Learns that the loss's gradient changed by `change` along `step`.
   virtual void correct(std::size_t classifier, const Weights& step, const Weights& change) = 0;
 
-  /// The step to the model's minimum, give or take a gain of `negligible`.
+  /// Returns the step to the minimum of a classifier's model. It may stop short of that by a gain
+  /// of about `negligible`.
   virtual Weights step(std::size_t classifier, const Weights& weights, const Weights& gradient,
                        double negligible) = 0;
 };

@@ -113,7 +113,7 @@ void Tableau::sweep_support(const Vector& weights) {
 
 void Tableau::add_outer_product(const Vector& vector, double factor) {
   const Vector image = swept(vector);
-  double growth = 1;  // Of the determinant of H_AA.
+  double growth = 1;  // The factor by which the determinant of H_AA changes.
   for (std::size_t j = 0; j < size_; ++j) growth += is_swept(j) ? factor * vector[j] * image[j] : 0;
   if (growth < 1e-6) return;
   update(image, factor / growth);

@@ -1,3 +1,7 @@
+// The linear algebra of the active-set method in l1_model.cpp, which solves a system again each
+// time that one weight joins or leaves the set. The sweep operator (Goodnight 1979) makes each such
+// change a single update of rank one, where a new factorisation would take cubic time. The updates
+// are delayed until one pass over the matrix can apply several.
 #pragma once
 
 #include <algorithm>
@@ -10,29 +14,32 @@
 
 namespace nebench::host {
 
-/// A positive definite matrix H under the sweep operator (Goodnight 1979). With the indices A swept
-/// in and the rest N, it holds -inv(H_AA), inv(H_AA) H_AN and H_NN - H_NA inv(H_AA) H_AN. Moving an
-/// index in or out costs one update of rank one. These wait until one pass can apply several.
+/// A positive definite matrix H, of which the indices A are "swept in" and the rest, N, are not.
+/// Its blocks hold -inv(H_AA), inv(H_AA) H_AN and H_NN - H_NA inv(H_AA) H_AN.
 class Tableau {
  public:
   using Vector = std::vector<double>;
 
   Tableau() = default;
-  /// From the lower triangle of a semidefinite matrix, made definite by a little damping.
+  /// Reads the lower triangle of a semidefinite matrix, and makes it definite by raising the
+  /// diagonal a little. No index is swept in.
   explicit Tableau(const Matrix& matrix);
 
   bool is_swept(std::size_t j) const { return swept_[j] != 0; }
-  /// The curvature along an index that is not swept in, when those that are follow it.
+  /// The curvature along index j, which is not swept in, if the swept indices move with it so as to
+  /// stay at their minimum.
   double pivot(std::size_t j) const { return std::max(diagonal_[j], floors_[j]); }
 
-  /// What `vector` would have become as a further column: inv(H_AA) v_A, and v_N less H_NA of that.
+  /// Returns what `vector` would have become, had it been a further column during the sweeps. That
+  /// is inv(H_AA) v_A at the indices A, and v_N - H_NA inv(H_AA) v_A at the others.
   Vector swept(const Vector& vector) const;
 
-  /// Sweeps index k in or out, and with it `column`, if there is one.
+  /// Sweeps index k in if it is out, and out if it is in. If `column` is given, it is updated as a
+  /// further column of the matrix.
   void toggle(std::size_t k, Vector* column = nullptr);
   /// Sweeps in exactly the indices at which `weights` is not zero.
   void sweep_support(const Vector& weights);
-  /// H += factor * v v', unless that would leave H_AA all but singular.
+  /// H += factor * v v', unless that would leave H_AA nearly singular.
   void add_outer_product(const Vector& vector, double factor);
 
  private:
@@ -57,7 +64,7 @@ class Tableau {
   /// out += the stored matrix times `vector`. Both are as long as the longest row.
   void add_product(const double* vector, double* out) const;
 
-  /// The matrix += factor * v v'.
+  /// Adds factor * v v' to the swept matrix, as a delayed update.
   void update(const Vector& vector, double factor);
   void apply_delayed();
 
@@ -69,8 +76,9 @@ class Tableau {
   kit::AlignedVector<double> delayed_;
   std::array<double, most_delayed> factors_{};
   std::size_t delayed_count_ = 0;
+  /// The diagonal, with the delayed updates already applied.
   Vector diagonal_;
-  Vector floors_;  ///< A smaller pivot is rounding error.
+  Vector floors_;  ///< For each index, a pivot below this is only rounding error.
   std::vector<std::uint8_t> swept_;
 };
 

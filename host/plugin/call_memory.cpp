@@ -19,9 +19,11 @@ namespace {
 /// Output starts as NaN, so that an entry which a method forgets is caught.
 constexpr float unwritten = std::numeric_limits<float>::quiet_NaN();
 constexpr std::size_t output_alignment = 64;
-/// On each side. It takes addresses only, and is wide so that a wrong stride lands in it too.
+/// The size of the guard on each side of a buffer. It takes only address space, and is wide so that
+/// an access with a wrong stride lands in it too.
 constexpr std::size_t guard_bytes = 64 << 20;
-/// Fills the rest of a buffer's pages. As a float it is small, so that adding to it shows.
+/// This byte fills the rest of a buffer's pages. Read as a float it is tiny, so adding anything to
+/// it changes it.
 constexpr unsigned char canary = 0xa5;
 
 struct Trap {
@@ -29,13 +31,14 @@ struct Trap {
   std::string message;
 };
 
-/// The first that holds an address applies. They change only between calls into the plugin.
+/// A fault is explained by the first trap that contains its address. The list changes only between
+/// calls into the plugin.
 std::list<Trap> traps;
 struct sigaction earlier_action;
 
 void explain_fault(int signal, siginfo_t* fault, void*) {
   const auto* address = static_cast<const unsigned char*>(fault->si_addr);
-  // On return the instruction faults again, and this time for good.
+  // When this handler returns, the instruction faults again, and this time the process ends.
   sigaction(signal, &earlier_action, nullptr);
   for (const auto& [addresses, message] : traps) {
     if (address < addresses.data() || address >= addresses.data() + addresses.size()) continue;
@@ -44,7 +47,8 @@ void explain_fault(int signal, siginfo_t* fault, void*) {
     std::signal(signal, SIG_DFL);
     break;
   }
-  if (fault->si_code <= 0) raise(signal);  // No instruction did: the signal was sent.
+  // A signal that was sent, and not caused by an instruction, does not recur by itself.
+  if (fault->si_code <= 0) raise(signal);
 }
 
 void explain_faults() {

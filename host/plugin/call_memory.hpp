@@ -1,4 +1,6 @@
-// The memory that a plugin is handed in one call.
+// The memory that a plugin is handed in one call. Output starts as NaN and is checked afterwards,
+// which catches entries that a method never wrote. Validation also guards the memory with protected
+// pages, which catches stray reads and writes without a special build of the plugin.
 #pragma once
 
 #include <list>
@@ -10,28 +12,30 @@
 
 namespace nebench::host {
 
-/// What a failure's message or log holds if the method touched guarded memory.
+/// The message or log of a failure contains one of these if the method touched guarded memory.
 inline constexpr std::string_view output_guard_mark = "output guard: ";
 inline constexpr std::string_view input_guard_mark = "input guard: ";
 
-/// If guarded, the method gets copies: input on read-only pages, and both input and output between
-/// pages that cannot be touched. A stray access then says what it hit, and ends the process at the
-/// guilty instruction. If not, it gets the originals, which must outlive this object.
+/// With `guarded`, the method gets copies: input on read-only pages, and both input and output
+/// between pages that cannot be touched. A stray access then says what it hit, and ends the process
+/// at the guilty instruction. Without `guarded`, the method gets the originals, which must outlive
+/// this object.
 class CallMemory {
  public:
   explicit CallMemory(bool guarded);
   ~CallMemory();
 
   const nb_graph* lend(const Graph& graph);
-  /// Null if there are none.
+  /// Returns null if the dataset has no features.
   const nb_features* lend(const Features& features);
   const nb_pairs* lend(std::span<const Node> sources, std::span<const Node> targets);
   const nb_fit* lend(const nb_fit& fit) { return keep(fit, "nb_fit"); }
 
   /// Makes `target` anew, and returns where the method is to write it.
   float* output(Matrix& target, std::size_t rows, std::size_t width, const char* name);
-  /// After the call: completes each target. Throws NoResult unless the method wrote all of it, with
-  /// finite numbers, and nothing beside it.
+  /// Call this after the plugin returns. It copies any guarded output to its target. Throws
+  /// NoResult unless the method wrote all of the output, with finite numbers, and nothing beside
+  /// it.
   void collect();
 
  private:

@@ -21,7 +21,8 @@ std::string OutputPipe::read() const {
 }
 
 void OutputPipe::wait(const Subprocess& child) {
-  // A pipe without a writer is always ready.
+  // A pipe without a writer is always ready, so it is no longer polled once the child has closed
+  // it.
   hung_up_ |= child.wait_briefly({hung_up_ ? -1 : end_.get(), POLLIN, 0}) == POLLHUP;
 }
 

@@ -1,4 +1,5 @@
-// Other programs, as the host runs them.
+// Runs other programs and collects what they print. Waits are brief, so that the caller can watch a
+// child and give up on it.
 #pragma once
 
 #include <functional>
@@ -10,15 +11,15 @@
 
 namespace nebench::host {
 
-/// The standard output and error of one child, together.
+/// A pipe that receives both the standard output and the standard error of one child.
 class OutputPipe {
  public:
   /// The child gets no input. Throws std::system_error if it cannot be started.
   Subprocess start(Subprocess::Options options);
 
-  /// Up to 64 KiB of what has arrived. It does not wait.
+  /// Returns up to 64 KiB of the output that has arrived, without waiting.
   std::string read() const;
-  /// Waits briefly for more, or for the child's end.
+  /// Waits briefly for more output, or for the child to end.
   void wait(const Subprocess& child);
 
  private:
@@ -33,12 +34,14 @@ struct Answer {
   bool succeeded() const { return status == 0; }
 };
 
-/// Runs a program to its end, or until `give_up` holds of what it has printed.
+/// Runs a program to its end. It is killed if `give_up` returns true for what it has printed so
+/// far.
 Answer ask(Subprocess::Options options,
            const std::function<bool(const std::string&)>& give_up = {});
 
-/// What keeps idle OpenMP threads from spinning for milliseconds, which on a busy machine makes two
-/// threads many times slower than one. Empty if the environment already says how they are to wait.
+/// Returns environment variables that keep idle OpenMP threads from spinning for milliseconds. On a
+/// busy machine, that spinning makes two threads many times slower than one. There are none if the
+/// environment already says how threads are to wait.
 Variables short_spin_variables();
 
 }  // namespace nebench::host

@@ -12,7 +12,8 @@
 namespace nebench::host {
 namespace {
 
-/// Reaps orphans, but leaves `child` be, so that its id names no other while its group is killed.
+/// Returns whether `child` has ended, and reaps any orphans. It does not reap `child`, so that no
+/// other process can get its id before its group is killed.
 bool has_ended(pid_t child) {
   while (true) {
     siginfo_t end{};
@@ -34,14 +35,15 @@ void wait_for_the_end(pid_t child, const sigset_t& signals) {
   }
 }
 
-/// Returns the child's status.
+/// Kills and reaps every descendant, and returns the wait status of `child`.
 int kill_descendants(pid_t child) {
   kill(-child, SIGKILL);
   kill(child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);
   while (waitpid(-child, nullptr, 0) > 0) continue;
-  // Any that are left have left the group. Each that dies hands its children to this process.
+  // Any processes that remain have left the child's group. Each that dies hands its own children to
+  // this process.
   for (pid_t reaped = 0; (reaped = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
     if (reaped > 0) continue;
     const std::vector<pid_t> strays = children_of(getpid());
@@ -51,7 +53,8 @@ int kill_descendants(pid_t child) {
   return status;
 }
 
-/// Empty if there is no place for one, which matters only to a method that needs it.
+/// Makes a folder and points TMPDIR at it. Returns an empty path if that fails, which matters only
+/// to a method that needs temporary files.
 std::string make_temporary_folder() {
   std::error_code error;
   std::string folder = fs::canonical(fs::temp_directory_path(error), error) / "nebench-XXXXXX";
@@ -62,7 +65,7 @@ std::string make_temporary_folder() {
 
 [[noreturn]] void end_as(int status) {
   if (WIFSIGNALED(status)) {
-    prctl(PR_SET_DUMPABLE, 0);  // The child's core is the one to keep.
+    prctl(PR_SET_DUMPABLE, 0);  // The keeper dumps no core, because the child's is the one to keep.
     std::signal(WTERMSIG(status), SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
@@ -79,12 +82,15 @@ void fork_under_keeper() {
   sigemptyset(&signals);
   for (const int signal : {SIGCHLD, stop_signal, end_signal}) sigaddset(&signals, signal);
   sigprocmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGCHLD, SIG_DFL);  // If ignored, as it may be by inheritance, no status is kept.
+  // SIGCHLD may have been inherited as ignored, and the kernel would then discard the child's
+  // status.
+  std::signal(SIGCHLD, SIG_DFL);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const std::string temporary_folder = make_temporary_folder();
   const pid_t child = fork();
   check_system_call(child >= 0, "cannot fork");
-  // In a group of its own, a method that signals its group spares the keeper.
+  // The child gets a process group of its own, so that a method which signals its group does not
+  // hit the keeper.
   setpgid(child, child);
   if (child == 0) {
     // Should the keeper itself be killed, at least this group goes with it.

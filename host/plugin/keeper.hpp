@@ -1,18 +1,21 @@
-// A worker is two processes. The keeper, which the host starts, runs no plugin code. It adopts
-// whatever the method leaves behind, even in another session, and so can end all of it.
+// A worker is two processes: the keeper, which the host starts, and its child, which runs the
+// plugin. The keeper runs no plugin code. It adopts every process that the method leaves behind,
+// even one that has left its process group, and so can end all of them.
 #pragma once
 
 #include <csignal>
 
 namespace nebench::host {
 
-/// What the host sends a keeper: to pass on a request to stop, and to end everything now.
+/// The host sends a keeper `stop_signal` to ask the method to stop, and `end_signal` to have
+/// everything killed at once.
 inline constexpr int stop_signal = SIGTERM;
 inline constexpr int end_signal = SIGHUP;
 
 /// Forks, and returns only in the child. The parent waits for the child to end, for `end_signal`,
-/// or for the host to let go of standard output, as it does by dying. It then kills all of its
-/// descendants, removes the TMPDIR that it made for them, and ends as the child did.
+/// or for the host to close its end of standard output, which also happens if the host dies. It
+/// then kills all of its descendants, removes the TMPDIR that it made for them, and ends as the
+/// child did.
 void fork_under_keeper();
 
 }  // namespace nebench::host

@@ -86,7 +86,7 @@ Library::Library(const std::string& path) try {
 } catch (const InputError& error) {
   reject(descriptor_fault, error.what());
 } catch (const std::system_error& error) {
-  // The linker's own words, without Boost's around them.
+  // Keep only the dynamic linker's own message, without the words that Boost puts around it.
   constexpr std::string_view opening = "dlerror system message: ";
   std::string_view reason = error.what();
   if (const std::size_t start = reason.find(opening); start != std::string_view::npos)

@@ -1,4 +1,5 @@
-// A plugin, loaded into this process. Only a worker does this.
+// Loads a plugin into this process, checks its structs against the ABI, and copies its descriptions
+// of its methods. Loading runs the plugin's code, so only a worker does it.
 #pragma once
 
 #include <memory>
@@ -12,7 +13,8 @@ namespace nebench::host {
 
 inline constexpr const char* entry_point = "nebench_library";
 
-/// How the message of a failure to load begins, for each stage at which a library can be refused.
+/// The message of a failure to load begins with one of these, which tells at what stage the library
+/// was refused.
 inline constexpr std::string_view link_fault = "it cannot be linked: ";
 inline constexpr std::string_view abi_fault = "it breaks the ABI: ";
 inline constexpr std::string_view descriptor_fault = "its descriptor is wrong: ";

@@ -5,12 +5,13 @@
 
 namespace nebench::host {
 
-/// What one fit may take.
+/// The time and memory that one fit may take.
 struct Limits {
   double seconds = std::numeric_limits<double>::infinity();
-  std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();  ///< Resident.
-  /// For `configure`, which is no part of `seconds`. A bridge starts its interpreter there, and
-  /// PyTorch can take minutes to load over a network.
+  /// Counts resident memory.
+  std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();
+  /// The time for `configure`, which does not count towards `seconds`. A bridge starts its
+  /// interpreter there, and PyTorch can take minutes to load over a network.
   double set_up_seconds = 300;
 };
 

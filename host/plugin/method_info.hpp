@@ -31,12 +31,14 @@ struct MethodInfo {
   std::string version;
   std::string summary;
   std::string citation;
-  std::string library;  ///< The absolute path.
-  /// Its working folder: that of the file that names it, or if empty, the host's.
+  std::string library;  ///< The absolute path of its plugin.
+  /// The folder in which the method runs, which is that of the file that names it. If this is
+  /// empty, it runs in the host's working folder.
   std::string folder;
   std::vector<ParameterInfo> parameters;
   bool accepts_undeclared = false;
-  /// If set, its library brought down the process that loaded it, and this only stands in for it.
+  /// If this is set, the library crashed, hung or ran out of memory while loading, and this object
+  /// only stands in for the method.
   std::optional<NoResult> load_failure;
 };
 
@@ -53,12 +55,12 @@ using Setting = std::vector<Value>;
 Value make_value(const MethodInfo& method, const std::string& name, const std::string& text);
 /// Whether make_value accepts them.
 bool is_valid(const MethodInfo& method, const std::string& name, const std::string& text);
-/// The defaults, but for `assignments`.
+/// Returns the method's defaults, with `assignments` applied to them.
 Setting make_setting(const MethodInfo& method, const Assignments& assignments);
 
 /// What a method will do with one setting on one graph.
 struct MethodPlan {
-  GraphKind graph;  ///< What it understands.
+  GraphKind graph;  ///< Whether it uses direction and weights.
   bool features = false;
   bool thread_invariant = false;
   std::uint32_t node_width = 0;

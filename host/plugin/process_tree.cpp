@@ -10,10 +10,12 @@
 namespace nebench::host {
 namespace {
 
-/// For what the search among new ids can miss, as in a container that hides the newest id.
+/// All processes are searched this often, to find any that the search among new ids has missed.
+/// That happens in a container that hides the newest id.
 constexpr double full_search_seconds = 10;
 constexpr pid_t most_new_ids = 2000;
-/// Measuring what is shared walks the page tables.
+/// Shared memory is measured again only this often, or when the processes change, because that
+/// walks the page tables.
 constexpr double shared_bytes_seconds = 1;
 
 fs::path proc_file(pid_t id, const char* name) {
@@ -37,7 +39,7 @@ pid_t newest_id() {
   return id;
 }
 
-/// 0 if `id` is a thread's, or nothing's.
+/// Returns 0 if `id` belongs to a thread, or to no process.
 pid_t parent_of(pid_t id) {
   std::ifstream lines(proc_file(id, "status"));
   for (std::string line; std::getline(lines, line);) {
@@ -47,7 +49,8 @@ pid_t parent_of(pid_t id) {
   return 0;
 }
 
-/// What a process's resident size counts beyond its share of the pages that it shares by a fork.
+/// A resident size counts in full the pages that a process shares through a fork. This returns how
+/// much that is above the process's proportional share of them.
 std::uint64_t shared_bytes_of(pid_t id) {
   const fs::path file = proc_file(id, "smaps_rollup");
   const std::uint64_t all = proc_bytes(file, "Anonymous:");

@@ -1,4 +1,7 @@
-// Finds methods: beside the program, on NEBENCH_PLUGIN_PATH, or by the path of a library.
+// Finds methods by name, among the plugins installed with the program and those on
+// NEBENCH_PLUGIN_PATH, or by the path of a library. Libraries are loaded in a worker process, so a
+// broken one cannot bring down the host. The search path is scanned only when a name must be looked
+// up or the methods are listed.
 #pragma once
 
 #include <map>
@@ -18,7 +21,7 @@ struct MethodPlace {
 
 class Registry {
  public:
-  /// The methods on the search path, by name. Throws InputError if two share a name.
+  /// The methods on the search path, sorted by name. Throws InputError if two share a name.
   const std::vector<MethodInfo>& methods();
   /// One line for each library on the search path that could not be loaded.
   const std::vector<std::string>& broken_libraries();
@@ -30,7 +33,7 @@ class Registry {
   /// stand-in that is named after its file, takes any parameter, and has a `load_failure`.
   MethodInfo find_or_stand_in(const std::string& reference, const fs::path& base,
                               const Limits& limits);
-  /// Where `reference` points, even if that library cannot be loaded. Throws InputError.
+  /// Returns where `reference` points, even if that library cannot be loaded. Throws InputError.
   MethodPlace locate(const std::string& reference, const fs::path& base = {});
 
  private:
@@ -39,7 +42,7 @@ class Registry {
   bool scanned_ = false;
   std::vector<MethodInfo> methods_;
   std::vector<std::string> broken_;
-  std::map<fs::path, NoResult> failures_;  ///< Of each library that could not be loaded.
+  std::map<fs::path, NoResult> failures_;  ///< Why each unloadable library failed.
 };
 
 }  // namespace nebench::host

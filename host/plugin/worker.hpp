@@ -17,15 +17,18 @@ struct WorkerOptions {
   Limits limits;
   int threads = 1;
   std::stop_token stop;
-  /// Runs the plugin in this process, without limits and with its output shown: for a debugger.
+  /// Runs the plugin in this process, without limits and with its output shown, for use in a
+  /// debugger.
   bool foreground = false;
-  Assignments variables;  ///< For the environment of its process.
+  Assignments variables;  ///< These are added to the environment of the worker process.
 };
 
 /// What validation adds to a fit.
 struct Scrutiny {
-  bool guard_memory = false;  ///< See CallMemory. It holds for the model's calls too.
-  bool cancel = false;        ///< Tells the method to stop, once it has asked a few times.
+  /// Guards the memory of the fit and of later calls to its model. See CallMemory.
+  bool guard_memory = false;
+  /// Tells the method to stop, once it has asked a few times whether it should.
+  bool cancel = false;
 };
 
 struct FitRequest {
@@ -55,7 +58,7 @@ class Worker {
   explicit Worker(WorkerOptions options = {});
   ~Worker();
 
-  /// For the calls that follow.
+  /// The limits apply to all later calls.
   void set_limits(const Limits& limits) { options_.limits = limits; }
 
   std::vector<MethodInfo> describe(const std::string& library);
@@ -63,13 +66,14 @@ class Worker {
 
   /// Releases the model of any earlier fit.
   Fitted fit(const FitRequest& request);
-  /// That of the last fit.
+  /// The plan of the last fit.
   const MethodPlan& plan() const { return plan_; }
-  /// After `fit`, if its plan has the ability: one row for each pair.
+  /// These two ask the fitted model for one row for each pair. Call them only after `fit`, and only
+  /// if its plan has the ability.
   Matrix score_pairs(std::span<const Node> sources, std::span<const Node> targets);
   Matrix pair_features(std::span<const Node> sources, std::span<const Node> targets);
 
-  /// Likewise: one row for each node of another graph.
+  /// Asks the fitted model for a vector for each node of another graph, on the same conditions.
   Matrix embed_unseen(const Graph& graph, const Features& features);
 
   /// The last lines that the plugin printed.
@@ -79,18 +83,20 @@ class Worker {
   class Connection;
   /// Starts a process if there is none, or if the last one died.
   Connection& connection();
-  /// A call that loads `library` if need be, and takes at most about `seconds`.
+  /// Makes a call that loads `library` if need be, and takes at most about `seconds`.
   template <class Result>
   Result set_up(const std::string& library, double seconds, const auto&... request);
 
   WorkerOptions options_;
   MethodPlan plan_;
   std::unique_ptr<Connection> connection_;
-  /// By method and setting, so that a `configure` that hangs is waited for only once.
+  /// The calls of `configure` that timed out, by method and setting, so that each is waited for
+  /// only once.
   std::map<std::string, NoResult> hangs_;
 };
 
-/// A death outside any trial, whose message must tell all, since no record keeps its log.
+/// Rewords the death of a worker outside any trial. No record keeps the log of such a death, so the
+/// message gets the activity and the log's last line.
 NoResult while_doing(std::string_view activity, const NoResult& death);
 
 }  // namespace nebench::host

@@ -31,7 +31,7 @@ void sort_pairs(Pairs& pairs) {
   });
 }
 
-/// The pairs of one class. Both arcs between two nodes have the same `order`.
+/// Returns the pairs that have this label. Both arcs between two nodes get the same `order`.
 Pairs with_label(const LabelledPairs& pairs, bool label, std::span<const std::uint32_t> queries) {
   Pairs chosen;
   chosen.reserve(std::ranges::count(pairs.labels, label));
@@ -55,7 +55,8 @@ void append_shuffled(LabelledPairs& to, Pairs& pairs) {
 /// Sorts test pairs of one class, and returns how many of them go to the first half.
 std::size_t cut_in_two(Pairs& pairs, bool label) {
   sort_pairs(pairs);
-  // Reciprocal arcs share a half, or choosing on one would see a part of the other.
+  // An arc and its reverse must be in the same half. Otherwise a choice made on one half would have
+  // seen a part of the other.
   std::size_t cut = pairs.size() / 2;
   while (cut > 0 && cut < pairs.size() && pairs[cut].order == pairs[cut - 1].order) ++cut;
   if (cut == 0 || cut == pairs.size()) {
@@ -78,7 +79,8 @@ std::array<Pairs, 2> test_halves(const LinkSplit& split) {
   if (split.queries.empty()) {
     deal(others, cut_in_two(others, false));
   } else {
-    // A query takes its number from its edge's place, and its non-edges follow that edge.
+    // Queries are renumbered in the sorted order of their edges, and a query's non-edges go to the
+    // same half as its edge.
     std::vector<std::uint32_t> place(edges.size());
     for (std::uint32_t index = 0; index < edges.size(); ++index)
       place[std::exchange(edges[index].query, index)] = index;

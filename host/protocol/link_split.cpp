@@ -31,8 +31,8 @@ std::vector<Edge> inside(std::vector<Edge> edges, const std::vector<Node>& posit
   return edges;
 }
 
-/// The edges among `pairs`, sorted, so that the result does not depend on the order of a file's
-/// lines.
+/// Returns the edges among `pairs`, sorted, so that the result does not depend on the order of a
+/// file's lines.
 std::vector<Edge> edges_among(const LabelledPairs& pairs) {
   std::vector<Edge> edges;
   for (std::size_t index = 0; index < pairs.size(); ++index) {
@@ -78,7 +78,7 @@ Positives divide_edges(LinkSplit& split, const Graph& graph, std::span<const dou
   return edges;
 }
 
-/// Fills both parts of `split`. `graph` is the whole one.
+/// Fills the training and test pairs of `split`. `graph` is the dataset's whole graph.
 void add_labelled_pairs(LinkSplit& split, const Positives& edges, const Graph& graph,
                         const NegativeOptions& options, kit::Random& random) {
   const Graph full = graph.induced(split.nodes);

@@ -4,8 +4,9 @@
 
 namespace nebench::host {
 
-/// For a loop over `count` nodes that has come to `index`: starts to fetch the neighbours of those
-/// that follow. On a large graph, waiting for them is most of such a loop's time.
+/// Call this in step `index` of a loop over `count` nodes, where `node_at(i)` is the node of step
+/// i. It prefetches the neighbours of later nodes. On a large graph, waiting for them would
+/// otherwise be most of the loop's time.
 [[gnu::always_inline]] inline void look_ahead(const GraphView& graph, std::size_t index,
                                               std::size_t count, const auto& node_at) {
   constexpr std::size_t lead = 6;

@@ -16,8 +16,8 @@ Nearness::Nearness(const Graph& graph) : graph_(graph.reduced_to({})), states_(g
     states_[node].push_at = tolerance * graph_.degree(node);
 }
 
-// No processor could predict who joins the lists, so each neighbour is written at their ends, which
-// move on only for those who do.
+// A branch on whether a neighbour joins a list would be unpredictable. So every neighbour is
+// written at the end of both lists, and an end moves on only if the neighbour belongs there.
 template <bool queues>
 void Nearness::spread(Node node, std::uint64_t share) {
   const std::span<const Node> neighbours = graph_.neighbours(node);
@@ -84,7 +84,7 @@ std::vector<Nearness::Entry> Nearness::page_rank(Node source) {
 
 namespace {
 
-/// What one thread needs.
+/// Finds the near misses of one node at a time. Each thread has a Finder of its own.
 class alignas(kit::cache_line_bytes) Finder {
  public:
   Finder(const Graph& train, const Graph& taken)

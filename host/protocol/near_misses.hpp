@@ -1,6 +1,7 @@
 // Hard negatives, after Li et al. (2023), "Evaluating Graph Neural Networks for Link Prediction:
 // Current Pitfalls and New Benchmarking": the nodes that a node could well be linked to, but is
-// not.
+// not. Nodes are ranked by two measures of nearness, resource allocation and personalised PageRank.
+// Both are computed locally around a node, so that large graphs are feasible.
 #pragma once
 
 #include <unordered_map>
@@ -11,12 +12,14 @@
 
 namespace nebench::host {
 
-/// Scores of other nodes as seen from one, on the undirected, unweighted graph. Each costs a
-/// bounded time, however large the graph. They are in fixed point, so that all machines rank alike.
+/// Scores how near other nodes are to a source, on the undirected, unweighted graph. A call takes a
+/// bounded time, however large the graph. Scores are in fixed point, with `one` for 1, so that all
+/// machines rank alike.
 class Nearness {
  public:
   static constexpr std::uint64_t one = std::uint64_t{1} << 40;
-  /// Resource allocation follows at most so many arcs, through the lightest neighbours first.
+  /// Resource allocation follows at most this many arcs, and starts with the neighbours of lowest
+  /// degree.
   static constexpr std::uint64_t most_arcs = 250'000;
   /// A node's PageRank falls short by at most this times its degree.
   static constexpr std::uint64_t tolerance = one / 50'000;
@@ -28,14 +31,15 @@ class Nearness {
 
   explicit Nearness(const Graph& graph);
 
-  // Each lists the nodes with a positive score, in no useful order.
+  // Both functions list the nodes that have a positive score, in no useful order.
   /// The sum of 1 / degree over the common neighbours.
   std::vector<Entry> resource_allocation(Node source);
   /// Personalised PageRank with restart 0.15, by local pushes (Andersen, Chung and Lang 2006).
   std::vector<Entry> page_rank(Node source);
 
  private:
-  /// Together, since visits to nodes miss the cache.
+  /// A node's two numbers are stored side by side, so that a visit costs one cache miss and not
+  /// two.
   struct State {
     std::uint64_t received = 0;
     std::uint64_t push_at = 0;  ///< The amount received at which there is enough to pass on.
@@ -58,9 +62,9 @@ struct NearMissOptions {
   int threads = 1;
 };
 
-/// For each of `nodes`: `count` others, or all that there are, by the better of their ranks under
-/// the two scores on `train`. Random nodes stand in where too few are near. No node is a near miss
-/// of its neighbours in `taken`.
+/// Finds `count` near misses for each of `nodes`, or as many as exist. The other nodes are ordered
+/// by the better of their ranks under the two scores on `train`, and random nodes fill up the list
+/// if too few are near. A node's neighbours in `taken` are never among its near misses.
 std::unordered_map<Node, std::vector<Node>> near_misses(const Graph& train, const Graph& taken,
                                                         std::vector<Node> nodes,
                                                         const NearMissOptions& options);

@@ -1,3 +1,7 @@
+// Uniform negatives are drawn by rejection. Each round is sorted, so that looking the pairs up
+// walks through the graph in order. Degree-matched negatives start as the edges with their targets
+// shuffled. Any pair that is then a self-loop, an edge or a repeat exchanges ends with other pairs
+// until it is valid, which leaves every degree as it was.
 #include "protocol/negatives.hpp"
 
 #include <algorithm>
@@ -12,7 +16,8 @@
 namespace nebench::host {
 namespace {
 
-/// The smaller node in the high half, so that sorted keys walk the graph in order.
+/// An unordered pair. The smaller node is in the high half, so that sorted keys walk through the
+/// graph in order.
 using PairKey = std::uint64_t;
 
 PairKey key_of(Node a, Node b) { return PairKey{std::min(a, b)} << 32 | std::max(a, b); }
@@ -29,7 +34,7 @@ std::vector<PairKey> all_non_edges(const Graph& undirected) {
   return keys;
 }
 
-/// Rejection in rounds, each of which draws as many pairs as are still missing.
+/// Draws by rejection, in rounds. Each round draws as many pairs as are still missing.
 std::vector<PairKey> draw_non_edges(const Graph& undirected, std::uint64_t count,
                                     kit::Random& random) {
   const auto draw_node = [&] { return static_cast<Node>(random.below(undirected.node_count())); };
@@ -57,7 +62,8 @@ std::vector<PairKey> draw_non_edges(const Graph& undirected, std::uint64_t count
   return keys;
 }
 
-/// With open addressing, since a standard set of millions of pairs spends its time on their nodes.
+/// A hash set of unordered pairs. It uses open addressing, because with millions of pairs a
+/// standard set spends its time on allocating and following its entries.
 class PairSet {
  public:
   explicit PairSet(std::size_t most) : slots_(std::bit_ceil(most + most / 2 + 1), vacant) {}
@@ -68,7 +74,8 @@ class PairSet {
   bool contains(Edge pair) const { return slots_[place_of(pair)] != vacant; }
   void insert(Edge pair) { slots_[place_of(pair)] = key_of(pair.source, pair.target); }
 
-  /// Each later key of the run moves into the gap, unless that lies before its home.
+  /// Removing a key leaves a gap. Each later key of the same run of slots moves into the gap,
+  /// unless that would put it before its home slot.
   void erase(Edge pair) {
     std::size_t gap = place_of(pair);
     for (std::size_t at = wrap(gap + 1); slots_[at] != vacant; at = wrap(at + 1)) {
@@ -93,7 +100,8 @@ class PairSet {
   kit::AlignedVector<PairKey> slots_;
 };
 
-/// Pairs that exchange their targets until they are placed: usable as negatives, and distinct.
+/// Exchanges ends among pairs until they are placed. A pair is placed once it is a valid negative
+/// that repeats no other placed pair and none of `taken`.
 class Repairing {
  public:
   Repairing(std::vector<Edge> pairs, const Graph& graph, std::span<const Edge> taken)

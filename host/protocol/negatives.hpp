@@ -1,4 +1,6 @@
-// Pairs that are not edges.
+// Draws negatives, which are pairs of nodes that are not edges. Uniform ones are the usual choice.
+// Degree-matched ones keep a method from scoring well by degree alone, and reversed arcs test
+// whether it has learnt direction.
 #pragma once
 
 #include <span>
@@ -21,17 +23,17 @@ inline Edge turned_at_random(Edge pair, bool directed, kit::Random& random) {
   return !directed && random.coin() ? Edge{pair.target, pair.source, pair.weight} : pair;
 }
 
-/// `count` distinct pairs of different nodes, linked in neither direction, drawn uniformly. Their
-/// order and orientation are random. Throws InputError if there are fewer.
+/// Returns `count` distinct pairs of different nodes, linked in neither direction, drawn uniformly.
+/// Their order and orientation are random. Throws InputError if there are fewer.
 std::vector<Edge> uniform_negatives(const Graph& graph, std::uint64_t count, kit::Random& random);
 
-/// The ends of `edges`, paired anew at random, so that every node keeps its degree (in and out, if
+/// Pairs the ends of `edges` anew at random, so that every node keeps its degree (in and out, if
 /// `graph` is directed). The pairs are distinct, of different nodes, and linked in neither
 /// direction in `graph` or by `taken`. Those that cannot be placed so are left out.
 std::vector<Edge> degree_negatives(std::vector<Edge> edges, const Graph& graph,
                                    std::span<const Edge> taken, kit::Random& random);
 
-/// Up to `count` reversals of arcs of `train` that are not arcs of `full`, drawn uniformly.
+/// Returns up to `count` reversals of arcs of `train` that are not arcs of `full`, drawn uniformly.
 std::vector<Edge> reversed_negatives(const Graph& train, const Graph& full, std::uint64_t count,
                                      kit::Random& random);
 

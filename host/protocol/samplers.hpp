@@ -11,10 +11,11 @@ namespace nebench::host {
 
 /// What a sampler works on. Nodes are numbered as in the split's training graph.
 struct Sampling {
-  LinkSplit& split;  ///< It has the edges to train on, and gets all other pairs from the sampler.
+  /// The split already has its training edges. The sampler adds all other pairs.
+  LinkSplit& split;
   const std::vector<Edge>& train_edges;
   const std::vector<Edge>& test_edges;
-  const Graph& full;  ///< With the held-out edges too, so that none becomes a negative.
+  const Graph& full;  ///< Includes the held-out edges, so that none becomes a negative.
   const NegativeOptions& options;
   kit::Random& random;
 };

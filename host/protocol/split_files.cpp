@@ -36,7 +36,8 @@ Graph read_training_graph(const fs::path& path, const NameIndex& names, const Gr
   return Graph::from_edges(names.size(), edges, full.kind(), threads);
 }
 
-/// Calls `visit(index, source, target, is_edge)` for each pair, which may look it up in `graphs`.
+/// Calls `visit(index, source, target, is_edge)` for each pair. It prefetches the sources'
+/// neighbours in `graphs`, so that `visit` can look pairs up there quickly.
 void for_each_pair(const LabelledPairs& pairs, std::initializer_list<const Graph*> graphs,
                    const auto& visit) {
   for (std::size_t index = 0; index < pairs.size(); ++index) {

@@ -1,3 +1,6 @@
+// Checks that what a method's plan claims is true, since the host relies on those claims. Most
+// checks change one thing, such as the weights or the number of threads, and compare the output
+// with that of the reference run. A check of something that the method does not declare is skipped.
 #include <algorithm>
 #include <cmath>
 
@@ -9,9 +12,10 @@ namespace nebench::host {
 namespace {
 
 constexpr int several_threads = 3;
-/// Long enough for a loop to be shared out, and short enough to do twice.
+/// A fit of this much CPU time is long enough for its loops to be shared among threads, and short
+/// enough to do twice.
 constexpr double threaded_seconds = 0.1;
-/// Far enough below 0.5 that chance does not get there.
+/// Pair scores count as inverted below this AUROC, which chance does not reach.
 constexpr double inverted_auroc = 0.35;
 
 void skip_unless(bool declared) {
@@ -58,7 +62,8 @@ std::string check_context(const Examinee& examinee) {
 std::string check_threads(const Examinee& examinee) {
   const Outputs one = examinee.run_growing(
       {}, [](const Outputs& outputs) { return outputs.fitted.cpu_seconds > threaded_seconds; });
-  // Load can only lower this ratio.
+  // Other work on the machine can only lower the ratio of CPU time to elapsed time, so it cannot
+  // cause this failure.
   if (one.fitted.cpu_seconds > 1.5 * one.fitted.seconds + 0.05) {
     fail("given one thread, it used {} of CPU time in {}", format_seconds(one.fitted.cpu_seconds),
          format_seconds(one.fitted.seconds));
@@ -72,7 +77,7 @@ std::string check_threads(const Examinee& examinee) {
   return "";
 }
 
-/// A valid value other than `current`, if one is easily found.
+/// Returns a valid value other than `current`, if one is easily found.
 std::optional<std::string> other_value(const MethodInfo& method, const Value& current) {
   std::vector<std::string> values{"true", "false"};
   for (const ParameterInfo& parameter : method.parameters) {
@@ -103,7 +108,7 @@ std::string check_unused_parameters(const Examinee& examinee) {
     const auto value = other_value(examinee.method(), *current);
     if (!value) continue;
     const Assignments change{{name, *value}};
-    // Only settings that both call it unused are taken for one.
+    // The host treats two settings as one only if both of their plans call the parameter unused.
     Worker worker = examinee.worker();
     const auto plan = examinee.plan_if_valid(worker, reference.sample, change);
     if (!plan || !contains(plan->unused_parameters, name)) continue;
@@ -136,8 +141,8 @@ std::string check_unseen_nodes(const Examinee& examinee) {
 
 using PairCall = Matrix (Worker::*)(std::span<const Node>, std::span<const Node>);
 
-/// The outputs for some arcs of the training graph, and then for as many random pairs. Fails unless
-/// they depend on the pair, and on nothing else.
+/// Returns the model's outputs for some arcs of the training graph, and then for as many random
+/// pairs. Fails unless they depend on the pair, and on nothing else.
 Matrix examine_pairs(const Examinee& examinee, PairCall call) {
   const Sample& sample = examinee.reference().sample;
   Worker worker = examinee.worker();

@@ -8,7 +8,8 @@
 namespace nebench::host {
 namespace {
 
-/// For one call on an idle machine. It is there to end a hang, and judges no method's speed.
+/// The time limit for one call on an idle machine. It is there to end a hang, and not to judge a
+/// method's speed.
 constexpr double patience_seconds = 120;
 
 constexpr Node largest_nodes = 30'000;

@@ -1,4 +1,6 @@
-// What is being validated, and the ways in which checks run it.
+// The library or method that is being validated, and the ways in which checks run it. The plugin
+// runs in worker processes, so a crash is a finding like any other. The checks share one reference
+// run, with which they compare their own.
 #pragma once
 
 #include <future>
@@ -12,13 +14,13 @@
 
 namespace nebench::host {
 
-/// Thrown by a check that the plugin fails.
+/// Ends a check as failed.
 template <class... Arguments>
 [[noreturn]] void fail(fmt::format_string<Arguments...> reason, Arguments&&... arguments) {
   throw NoResult(Status::failed, fmt::format(reason, std::forward<Arguments>(arguments)...));
 }
 
-/// Thrown by a check that has nothing to judge.
+/// Ends a check as skipped, because it has nothing to judge.
 [[noreturn]] inline void skip(const std::string& reason) {
   throw NoResult(Status::not_applicable, reason);
 }
@@ -36,10 +38,10 @@ struct RunOptions {
   std::uint64_t seed = 1;
   int threads = 1;
   Scrutiny scrutiny{.guard_memory = true};
-  Assignments changes;  ///< To the setting.
+  Assignments changes;  ///< Parameters that override the user's.
 };
 
-/// A fit, and what its model makes of some random pairs, if it can.
+/// A fit, and its model's scores and features for some random pairs, if it offers those.
 struct Outputs {
   Sample sample;
   MethodPlan plan;
@@ -48,10 +50,12 @@ struct Outputs {
   Matrix pair_features;
 };
 
-/// Such as "the node vectors differ, by up to 0.3". Empty if all outputs have the same bytes.
+/// Describes the first difference, as in "the node vectors differ, by up to 0.3". The text is empty
+/// if all outputs are equal.
 std::string difference(const Outputs& a, const Outputs& b);
 
-/// Safe from any thread. Whatever runs plugin code throws NoResult if that gives none.
+/// Safe from any thread. Functions that run plugin code throw NoResult if the plugin declines,
+/// fails or crashes, unless they say otherwise.
 class Examinee {
  public:
   struct Options {
@@ -69,29 +73,32 @@ class Examinee {
   const MethodInfo& method() const { return options_.method; }
   Setting setting(const Assignments& changes = {}) const;
 
-  /// A process of its own.
+  /// Returns a new worker, which has a process of its own.
   Worker worker(int threads = 1) const;
 
-  /// All that the library describes. It is loaded for this once.
+  /// All methods that the library describes. Only the first call loads it.
   const std::vector<MethodInfo>& library_methods() const { return library_methods_.get(); }
 
-  /// Nothing if the method declines. Throws InputError if it finds the setting a mistake.
+  /// Returns nothing if the method declines. Throws InputError if it finds the setting a mistake.
   std::optional<MethodPlan> plan(Worker& worker, const Sample& sample,
                                  const Assignments& changes = {}) const;
-  /// Nothing in either case: for changes that are a check's, and not the user's.
+  /// As `plan`, but returns nothing for a mistaken setting too. It is for changes that a check made
+  /// up, for which the user is not to blame.
   std::optional<MethodPlan> plan_if_valid(Worker& worker, const Sample& sample,
                                           const Assignments& changes) const;
 
   /// Leaves the model in `worker`, which must have been made for `options.threads`.
   Outputs fit(Worker& worker, const Sample& sample, const RunOptions& options = {}) const;
-  /// In a new process, and with the model's outputs.
+  /// Fits in a new process, and adds the model's outputs.
   Outputs run(const Sample& sample, const RunOptions& options = {}) const;
-  /// Adds the model's outputs. Its failures are left to the checks of its abilities.
+  /// Adds the model's pair scores and pair features to `outputs`. Failures are ignored, because the
+  /// checks of those abilities report them.
   static void ask_model(Worker& worker, Outputs& outputs);
 
-  /// On planted communities of the first of `forms` that the method does not decline.
+  /// Runs on planted communities, in the first of `forms` that the method does not decline.
   Outputs run_first_accepted(const std::vector<Form>& forms) const;
-  /// The run that others are compared with: on the richest form. It is made once.
+  /// The run that others are compared with. It is made once, on the richest form that the method
+  /// accepts.
   const Outputs& reference() const { return reference_.get(); }
   Form form() const;
 

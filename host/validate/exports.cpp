@@ -1,4 +1,5 @@
-// Boost.DLL's library_info reads the debugger's symbol table, which a stripped library lacks.
+// Reads the dynamic symbol table of an ELF file. Boost.DLL's library_info would not do, because it
+// reads the debugger's symbol table, which a stripped library lacks.
 #include "validate/exports.hpp"
 
 #include <elf.h>

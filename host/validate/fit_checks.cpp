@@ -1,3 +1,7 @@
+// The checks that every method must pass, whatever it declares. They look for the faults that would
+// spoil a benchmark unnoticed or stop it midway: unwritten output, stray memory accesses, results
+// that do not repeat, a wrong estimate of memory, and crashes on the odd graphs that splits
+// produce.
 #include <algorithm>
 #include <tuple>
 
@@ -10,7 +14,8 @@ namespace {
 
 // Time is always CPU time, which other work on the machine does not stretch.
 constexpr double cancellation_seconds = 1;
-/// A graph four times as large may take sixteen times as long.
+/// The graph stops growing once a fit takes this long, since the next, four times as large, may
+/// take sixteen times as long.
 constexpr double growing_seconds = 0.3;
 
 // An estimate need not count the allocator's slack, the code, or an interpreter.
@@ -18,7 +23,7 @@ constexpr double memory_factor = 1.25;
 constexpr std::uint64_t memory_slack = 32 << 20;
 constexpr std::uint64_t most_fixed_memory = 1 << 30;
 
-/// All but the estimate of memory, which may rest on a measurement.
+/// Compares two plans in all but the estimate of memory, which may rest on a measurement.
 bool same_claims(const MethodPlan& a, const MethodPlan& b) {
   const auto claims = [](const MethodPlan& p) {
     return std::tie(p.graph.directed, p.graph.weighted, p.features, p.thread_invariant,
@@ -55,7 +60,7 @@ std::string check_plan(const Examinee& examinee) {
     accepted = plan;
     accepted_sample = sample;
   }
-  if (!accepted) return "";  // `output` says why.
+  if (!accepted) return "";  // The check `output` reports that it declines every graph.
 
   Worker other = examinee.worker();
   const auto again = examinee.plan(other, accepted_sample);
@@ -65,8 +70,9 @@ std::string check_plan(const Examinee& examinee) {
   return "";
 }
 
-/// Fits the richest and the plainest graph, and passes on a failure only if it touched the guard
-/// with this mark, or with "", if it touched none.
+/// Fits the richest and the plainest graph that the method accepts. Three checks share this, and
+/// each owns one kind of failure: a touch of the guard with this `mark`, or of no guard if `mark`
+/// is empty. For a failure of another kind, the check is skipped.
 std::string judge_guard(const Examinee& examinee, std::string_view mark) try {
   examinee.reference();
   std::vector<Form> forms = all_forms();

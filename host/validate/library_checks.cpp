@@ -1,3 +1,5 @@
+// The checks of a library as a whole, which fit nothing: that it links and loads, matches the ABI,
+// exports only its entry point, and describes its methods properly.
 #include <set>
 
 #include <boost/core/demangle.hpp>
@@ -14,7 +16,8 @@ namespace {
 constexpr std::size_t most_quick_settings = 12;
 constexpr std::size_t symbols_shown = 5;
 
-/// Passes on a failure to load only if it is this stage's. That of `loading` is "".
+/// Fails only if loading fails at this stage, which is one of the faults in library.hpp. An empty
+/// `stage` stands for any other failure, such as a crash or a hang.
 std::string judge_stage(const Examinee& examinee, std::string_view stage) try {
   examinee.library_methods();
   return "";
@@ -27,17 +30,19 @@ std::string judge_stage(const Examinee& examinee, std::string_view stage) try {
   return "";
 }
 
-/// The standard library and Boost make their templates and exceptions visible whatever the
-/// compiler is told, and the sanitizers add symbols of their own.
+/// Whether the plugin's author cannot hide this symbol. The standard library and Boost make their
+/// templates and exceptions visible whatever the compiler is told, and the sanitizers add symbols
+/// of their own.
 bool cannot_be_helped(std::string_view symbol) {
   if (symbol.starts_with("__odr_asan")) return true;
   if (!symbol.starts_with("_Z")) return false;
   symbol.remove_prefix(2);
-  // Past the two letters of a virtual table, type information or a guard, and marks such as
-  // `const`.
+  // Skip the two letters that mark a virtual table, type information or a guard variable, and then
+  // qualifiers such as `const`.
   if (symbol.size() > 2 && (symbol[0] == 'T' || symbol[0] == 'G')) symbol.remove_prefix(2);
   symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of("NZKPRO")));
-  // The namespaces, the placement forms of new and delete, and the types of functions.
+  // These are the mangled forms of std, __gnu_cxx, boost, placement new and delete, and function
+  // types.
   return std::ranges::any_of(std::array{"S", "9__gnu_cxx", "5boost", "nwmPv", "dlPvS_", "F"},
                              [&](const char* owner) { return symbol.starts_with(owner); });
 }

@@ -13,8 +13,8 @@ namespace {
 constexpr Node communities = 4;
 constexpr Node feature_columns = 11;
 
-/// Each column is set with probability `density`, and so mostly is that of the node's community.
-/// Some rows stay empty, as those of nodes that a file of features leaves out do.
+/// Each entry is 1 with probability `density`, and most nodes also have a 1 in the column of their
+/// community. Some rows stay empty, as they do for nodes that a file of features leaves out.
 Features random_features(Node nodes, double density, kit::Random& random) {
   Features features{.columns = feature_columns};
   std::vector<Node> rows;
@@ -82,8 +82,8 @@ Sample with_other_weights(Sample sample) {
 }
 
 Sample with_arcs_turned(Sample sample) {
-  // Only some: a method that treats both directions alike cannot tell if all are. The ring stays,
-  // so that no node becomes a sink.
+  // Only some arcs are turned, because a method that treats both directions alike could not tell if
+  // all were. The arcs of the ring stay, so that no node becomes a sink.
   std::vector<Edge> edges = sample.graph.edges();
   const Node nodes = sample.graph.node_count();
   for (Edge& edge : edges) {

@@ -9,28 +9,29 @@
 
 namespace nebench::host {
 
-/// What a sample offers.
+/// Whether a sample has direction, weights and features.
 struct Form {
   GraphKind graph;
   bool features = false;
 };
 
-/// All eight, from the one that offers everything to the one that offers nothing.
+/// Returns all eight forms, from the one that offers everything to the one that offers nothing.
 std::vector<Form> all_forms();
 
 struct Sample {
   std::string name;  ///< For messages, as in "on NAME".
   Graph graph;
-  Features features;  ///< Of 0 and 1.
+  Features features;  ///< Every value is 0 or 1.
 };
 
-/// Odd, and so no multiple of any vector's or block's length.
+/// This number is odd, so that it is no multiple of the length of any SIMD vector or block.
 inline constexpr Node standard_nodes = 101;
 
-/// Connected, with four communities and about ten neighbours for each node. Features are sparse.
+/// Returns a connected graph with four communities and about ten neighbours for each node. Its
+/// features are sparse.
 Sample planted_sample(const Form& form, Node nodes = standard_nodes, std::uint64_t seed = 1);
 
-// Each differs from `sample` in that one way.
+// Each of these returns `sample` with that one thing changed.
 Sample with_other_weights(Sample sample);
 Sample with_arcs_turned(Sample sample);
 Sample with_dense_features(Sample sample);

@@ -16,7 +16,8 @@ bool names_function(const std::string& plugin) {
          !plugin.ends_with(".so");
 }
 
-/// Those that the library's place selects. None if it cannot be loaded, which a check explains.
+/// Returns the method that the user named, or else all of the library's. There are none if the
+/// library cannot be loaded, which a check then explains.
 std::vector<MethodInfo> selected_methods(const Examinee& library) try {
   if (library.place().name.empty()) return library.library_methods();
   return {find_named(library.library_methods(), library.place().name, "method")};

@@ -1,4 +1,7 @@
-// Checks that a plugin keeps the rules of the ABI.
+// Checks that a plugin keeps the rules of the ABI, by running it on small graphs in worker
+// processes. A check is a row in one of three tables, with the rule in words and advice on how to
+// keep it. A check is skipped if one that it needs has not passed, so that one fault gives one
+// failure.
 #pragma once
 
 #include <functional>
@@ -13,19 +16,20 @@ struct Check {
   std::string_view name;
   std::string_view rule;
   std::string_view fix;
-  /// The earlier check without which this one would only repeat its failure.
+  /// The name of an earlier check that must pass first, or empty.
   std::string_view needs;
-  /// Returns what it saw, if that is worth telling. Throws NoResult, as `fail` and `skip` do.
+  /// Returns a remark for the user, or an empty text. It throws NoResult through `fail` or `skip`
+  /// if the check does not pass.
   std::string (*run)(const Examinee& examinee);
 };
 
-/// Of a library's file and descriptors.
+/// The checks of a library's file and descriptors.
 std::span<const Check> library_checks();
-/// Of what every method must do.
+/// The checks of what every method must do.
 std::span<const Check> fit_checks();
-/// Of what a method's plan claims.
+/// The checks of what a method's plan claims.
 std::span<const Check> capability_checks();
-/// In the order in which they run.
+/// All checks, in the order in which they run.
 std::vector<Check> all_checks();
 
 struct ValidationOptions {
@@ -33,7 +37,7 @@ struct ValidationOptions {
   /// function as `FILE.py:NAME` or `MODULE:NAME`.
   std::string plugin;
   Assignments parameters;
-  std::vector<std::string> checks;  ///< If not empty, only these.
+  std::vector<std::string> checks;  ///< The names of the checks to run. Empty means all.
   int jobs = 1;
   bool foreground = false;  ///< Runs the plugin in this process, one check at a time.
 };
@@ -43,7 +47,8 @@ enum class Finding { passed, failed, skipped };
 struct CheckResult {
   Check check;
   std::string method;  ///< Empty for a check of the whole library.
-  std::string plugin;  ///< What names that method or library, given the same parameters.
+  /// The argument with which to validate this method or library again, given the same parameters.
+  std::string plugin;
   Finding finding = Finding::passed;
   std::string message;
   std::string log;  ///< The last that a failing plugin printed.
@@ -51,7 +56,7 @@ struct CheckResult {
 
 struct Validation {
   std::vector<MethodInfo> methods;  ///< None if the library cannot be loaded.
-  Assignments parameters;           ///< With the function, if the plugin named one.
+  Assignments parameters;           ///< Includes `function`, if the plugin named one.
   std::vector<CheckResult> results;
 
   std::size_t count(Finding finding) const;

@@ -22,8 +22,9 @@ double normaliser(std::span<const double> values) {
   return largest > 0 ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
 }
 
-/// For one classifier at each C, numbers in the order of its probabilities. The intercept is left
-/// out, because it would round away the differences that tiny weights make.
+/// Scores every example with one classifier of `path`, in one row for each C. The scores rank the
+/// examples as the classifier's probabilities do. The intercept is left out, because adding it
+/// would round away the differences that tiny weights make.
 Matrix ranking_scores(const Design& design, const Path& path, std::size_t classifier, int threads) {
   Matrix narrowed(path.size(), design.width());
   for (std::size_t index = 0; index < path.size(); ++index) {
@@ -33,7 +34,8 @@ Matrix ranking_scores(const Design& design, const Path& path, std::size_t classi
   return design.margins(narrowed.rows(), threads);
 }
 
-/// The C with the best mean AUROC over folds of the training pairs; the smallest, if tied.
+/// Returns the C with the best mean AUROC over folds of the training pairs. A tie goes to the
+/// smallest.
 double cross_validate_c(const LogisticRegression& regression, const Design& design,
                         const Floats& signs, std::span<const std::uint8_t> labels,
                         const EvaluationOptions& options) {
@@ -54,6 +56,8 @@ double cross_validate_c(const LogisticRegression& regression, const Design& desi
   return options.c[std::ranges::max_element(totals) - totals.begin()];
 }
 
+/// Fits a classifier to `train` for each C, or for the one that cross-validation chooses, and
+/// appends its metrics on `test` to `scores`.
 void classify_pairs(Scores& scores, const Candidate& candidate, const Design& train,
                     const Design& test, std::span<const std::uint8_t> train_labels,
                     const LinkSplit& split, const EvaluationOptions& options) {
@@ -101,7 +105,8 @@ void standardise(Matrix& train, Matrix& test) {
   }
 }
 
-/// The dot product of each test pair's vectors, whose parts are `sources` and `targets`.
+/// Returns the dot product of each pair's two vectors, or with `unit` their cosine, up to a common
+/// factor. A source's vector is its rows of the matrices `sources` joined, and a target's likewise.
 std::vector<float> dot_products(std::span<const Matrix* const> sources,
                                 std::span<const Matrix* const> targets, bool unit,
                                 const LabelledPairs& pairs, int threads) {

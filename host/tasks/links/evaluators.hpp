@@ -1,5 +1,7 @@
-// The evaluators of link prediction. For every candidate, each reports AUROC, average precision
-// and, if the split has queries, MRR and each Hits@K.
+// The evaluators of link prediction. Each gives every test pair a score, from a classifier, a dot
+// product or the method itself, and measures how well the scores rank edges above non-edges. For
+// every candidate, each reports AUROC, average precision and, if the split has queries, MRR and
+// each Hits@K.
 #pragma once
 
 #include <span>
@@ -11,19 +13,22 @@
 
 namespace nebench::host {
 
-/// Logistic regression on each pair feature of the vectors, raw and at unit length.
+/// Trains a logistic regression for each candidate's vectors and each way to combine two of them.
 Scores evaluate_link_classifier(const Embedding& embedding, const LinkSplit& split,
                                 const EvaluationOptions& options);
 
-/// Logistic regression on a method's own features of `split.train` and `split.test`, standardised.
+/// Trains a logistic regression on a method's own features, after standardising them. `train` and
+/// `test` have a row for each pair of `split.train` and `split.test`.
 Scores evaluate_pair_features(Matrix train, Matrix test, const LinkSplit& split,
                               const EvaluationOptions& options);
 
-/// Dot products of the vectors, raw and at unit length.
+/// Scores a pair by the dot product of its vectors, without any training. If the context vectors
+/// are as wide as the node vectors, it also tries the source's node vector with the target's
+/// context.
 Scores evaluate_dot_product(const Embedding& embedding, const LinkSplit& split,
                             const EvaluationOptions& options);
 
-/// A method's own scores of `split.test`.
+/// Measures a method's own scores of `split.test`. Throws InputError if any is NaN.
 Scores evaluate_pair_scores(std::span<const float> scores, const LinkSplit& split);
 
 }  // namespace nebench::host

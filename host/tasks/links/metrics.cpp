@@ -1,3 +1,6 @@
+// AUROC and average precision come from one sort of the scores and one walk over the groups of
+// equal scores, so ties count the same in whatever order the pairs are listed. The ranks within
+// queries need no sort: one pass counts the negatives that beat or tie with each query's positive.
 #include "tasks/links/metrics.hpp"
 
 #include <algorithm>
@@ -11,13 +14,14 @@
 namespace nebench::host {
 namespace {
 
-/// An integer that falls as `score` rises.
+/// Returns an integer that falls as `score` rises.
 std::uint32_t descending_key(float score) {
   const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // The sum turns -0 into 0.
   return (bits >> 31) != 0 ? bits : bits ^ 0x7fffffff;
 }
 
-/// The areas under the ROC and precision-recall curves, from groups of tied items, best first.
+/// Adds up the areas under the ROC and precision-recall curves. It must be given the groups of tied
+/// items in order, from the highest score down.
 class Curves {
  public:
   void add_group(double negatives, double positives) {
@@ -56,7 +60,7 @@ struct Part {
   std::span<const float> scores;
   std::span<const std::uint8_t> labels;
   Ranking ranking;
-  Retrieval retrieval;  ///< Only if the split has queries.
+  Retrieval retrieval;  ///< This is measured only if the split has queries.
 };
 
 struct LinkMetric : Metric {
@@ -143,7 +147,8 @@ Retrievals measure_retrieval(std::span<const float> scores, std::span<const std:
   }
   std::vector<float> to_beat(positives.size());
   for (const std::size_t i : positives) to_beat[queries[i]] = scores[i];
-  // Two for each item ahead and one for each tie, of which the positive itself is one.
+  // A query gets two points for each item that beats its positive, and one for each that ties with
+  // it, the positive itself included. The mean rank among the ties is then (points + 1) / 2.
   std::vector<std::uint64_t> points(positives.size());
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const float mark = to_beat[queries[i]];

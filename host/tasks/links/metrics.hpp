@@ -14,7 +14,8 @@ namespace nebench::host {
 
 std::vector<Metric> link_metrics();
 
-/// Every metric that the split allows, for `scores` of its test pairs, none of which is NaN.
+/// Measures every metric that the split allows. `scores` has a number for each test pair, and none
+/// may be NaN.
 Scores measure_test_pairs(std::span<const float> scores, const LinkSplit& split,
                           const Candidate& candidate, const std::string& classifier = "");
 
@@ -26,14 +27,15 @@ struct WholeAndHalves {
 
 /// Without both a positive and a negative there is nothing to rank, and AUROC is 0.5.
 struct Ranking {
-  double auroc = 0;              ///< A tie counts half.
-  double average_precision = 0;  ///< Step-wise, with one step for each distinct score.
+  double auroc = 0;  ///< A tie counts half.
+  /// The area under the precision-recall curve, with one step for each distinct score.
+  double average_precision = 0;
 };
 
 using Rankings = WholeAndHalves<Ranking>;
 
-/// How well `scores`, none of them NaN, put the items with label 1 first: among all items, among
-/// those before `second_half`, and among the rest.
+/// Measures how well `scores`, none of them NaN, put the items with label 1 first: among all items,
+/// among those before `second_half`, and among the rest.
 Rankings measure_ranking(std::span<const float> scores, std::span<const std::uint8_t> labels,
                          std::size_t second_half = 0);
 

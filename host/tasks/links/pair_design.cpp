@@ -72,8 +72,8 @@ class Elementwise final : public TiledDesign {
   const LabelledPairs& pairs_;
 };
 
-/// The source's vector, then the target's. A margin is the sum of one number for each end, so the
-/// vectors are visited once per node and not once per pair.
+/// A row is the source's vector followed by the target's. A margin is then the sum of one number
+/// for each end, so a pass reads the vectors once for each node and not once for each pair.
 class Concatenation final : public Design {
  public:
   Concatenation(const StoredDesign& nodes, const LabelledPairs& pairs)
@@ -118,7 +118,8 @@ class Concatenation final : public Design {
   }
 
  private:
-  /// Two rows for each of `weights`: what each node adds as a source, and as a target.
+  /// Returns two rows for each row of `weights`. The first holds what each node adds to a margin as
+  /// a source, and the second what it adds as a target.
   Matrix margins_of_ends(ConstRows weights, int threads) const {
     return nodes_.margins({weights.data, 2 * weights.count, nodes_.width()}, threads);
   }
@@ -130,8 +131,9 @@ class Concatenation final : public Design {
     }
   }
 
-  /// Replaces what each end adds to a margin by the loss's derivative in that. Completes the probe,
-  /// but for the gradient in its columns.
+  /// `ends` holds one probe's two rows from margins_of_ends. This replaces each entry by the loss's
+  /// derivative with respect to it, and sets the probe's loss, its curvatures and the gradient of
+  /// its intercept. The caller computes the rest of the gradient.
   void margins_to_slopes(Probe& probe, Rows ends) const {
     probe.loss = 0;
     probe.gradient.assign(width() + 1, 0);

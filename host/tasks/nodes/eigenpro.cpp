@@ -1,3 +1,7 @@
+// Node classification by kernel least squares. Each label is a target of 0 or 1, and EigenPro fits
+// all labels at once. Bandwidths are multiples of the median distance between training nodes, so
+// that one list of them suits every embedding. Each is tried with a short fit on four fifths of the
+// training nodes, and the best is then fitted in full on all of them.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -73,8 +77,9 @@ void centre_and_scale(kit::View train, kit::View test) {
   }
 }
 
-/// The most training nodes for which all bandwidths share one matrix of products, and are tried
-/// side by side. Larger kernels keep the threads busy one at a time.
+/// With up to this many training nodes, all bandwidths share one matrix of dot products and are
+/// tried in parallel. A larger kernel keeps all threads busy by itself, so its bandwidths take
+/// turns.
 constexpr std::size_t most_side_by_side = 3000;
 
 /// A matrix that is not cleared, so that each page is first touched by the thread that fills it.
@@ -90,9 +95,10 @@ struct Scratch {
 struct Examples {
   std::span<const Node> nodes;
   kit::ConstView vectors;
-  kit::ConstView products;  ///< With the vectors that are trained on, or empty.
+  /// The dot products of `vectors` with those that are trained on. It may be empty.
+  kit::ConstView products;
 
-  /// The examples of `run`, when those of `trained` are trained on.
+  /// Returns the examples of `run`, for a fit that trains on those of `trained`.
   Examples part(Run run, Run trained) const {
     return {nodes.subspan(run.begin, run.size()), vectors.rows(run.begin, run.size()),
             products.count == 0
@@ -136,8 +142,8 @@ struct Bandwidth {
   std::optional<double> micro_f1;
 };
 
-/// The best on a held-out fifth of `train`; the widest, if tied. As many are tried at once as there
-/// are `rooms`.
+/// Returns the bandwidth with the best micro-F1 on a held-out fifth of `train`. A tie goes to the
+/// widest. Each row of `rooms` is the memory for one kernel, and that many are tried at once.
 Bandwidth choose_bandwidth(const Examples& train, const Labels& labels, kit::View rooms,
                            const EvaluationOptions& options) {
   const Run held = folds_of(train.nodes.size()).front();
@@ -168,7 +174,8 @@ Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const
   const auto candidates = vector_candidates(embedding, options);
   const bool validate =
       options.always_validate || candidates.size() * options.bandwidths.size() > 1;
-  // Fresh memory costs as much as the kernel that fills it, so all kernels use the same.
+  // Touching fresh memory costs as much as computing the kernel that fills it, so all kernels reuse
+  // the same memory.
   const std::size_t room = std::min(count * padded(count), most_kept_entries);
   const Scratch rooms(side_by_side, room);
   const Scratch products(small ? count : 0, padded(count) + padding);

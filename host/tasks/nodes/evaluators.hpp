@@ -1,4 +1,6 @@
-// The evaluators of node classification. Each reports micro-F1, then macro-F1, for every candidate.
+// The evaluators of node classification. One is linear and one uses a kernel, which shows whether
+// an embedding holds the labels in a form that a linear classifier cannot read. Each reports
+// micro-F1, then macro-F1, for every candidate.
 #pragma once
 
 #include "graph/embedding.hpp"
@@ -8,12 +10,11 @@
 
 namespace nebench::host {
 
-/// One-versus-rest logistic regression on the vectors, raw and at unit length, with its penalty and
-/// C chosen by cross-validation.
+/// Trains one-versus-rest logistic regression, with its penalty and C chosen by cross-validation.
 Scores evaluate_node_classifier(const Embedding& embedding, const Labels& labels,
                                 const NodeSplit& split, const EvaluationOptions& options);
 
-/// Least squares with a Gaussian kernel, whose bandwidth is chosen on a fifth of the training
+/// Fits least squares with a Gaussian kernel, whose bandwidth is chosen on a fifth of the training
 /// nodes.
 Scores evaluate_eigenpro(const Embedding& embedding, const Labels& labels, const NodeSplit& split,
                          const EvaluationOptions& options);

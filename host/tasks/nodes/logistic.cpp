@@ -1,3 +1,7 @@
+// Node classification by one-versus-rest logistic regression. All labels share one penalty and one
+// C, which are chosen by the mean micro-F1 over five folds of the training nodes. The final fit
+// starts from the mean of the folds' weights, so it needs few steps. Labels are fitted in batches:
+// a batch shares its passes over the vectors, and the threads take different batches.
 #include "tasks/nodes/evaluators.hpp"
 
 #include <algorithm>
@@ -56,7 +60,8 @@ class OneVersusRest {
   std::vector<float> intercepts_;
 };
 
-/// A penalty and C, and what cross-validation made of them.
+/// A penalty and a C. After cross-validation, it also has each fold's classifiers and their mean
+/// score.
 struct Setting {
   std::string_view penalty;
   double c = 0;
@@ -64,7 +69,7 @@ struct Setting {
   std::optional<double> micro_f1;
 };
 
-/// The training part, with one candidate's vectors.
+/// Fits classifiers to one candidate's vectors of the training nodes.
 class Training {
  public:
   Training(const StoredDesign& design, std::span<const Node> nodes, const Labels& labels,
@@ -80,7 +85,7 @@ class Training {
     }
   }
 
-  /// The setting with the best mean micro-F1 over the folds; the first, if tied.
+  /// Returns the setting with the best mean micro-F1 over the folds. A tie goes to the first.
   Setting cross_validate() const {
     const std::vector<Run> folds = folds_of(nodes_.size());
     std::vector<Setting> settings = fit_folds(folds);
@@ -138,8 +143,9 @@ class Training {
     return settings;
   }
 
-  /// For each label that has an example, and each of some `variants`, solves `pose(label, variant)`
-  /// with the label's signs, and calls `keep(label, variant, path)`.
+  /// Solves `variants` problems for each label that some training node has. `pose(label, variant)`
+  /// gives a problem without its signs, and `keep(label, variant, path)` receives the solutions.
+  /// Both are called from several threads. Each problem has `classifiers` classifiers.
   void solve_labels(std::size_t variants, std::size_t classifiers, const auto& pose,
                     const auto& keep) const {
     std::vector<Label> present;
@@ -165,8 +171,9 @@ class Training {
     });
   }
 
-  /// The farther from the processor the design lies, the more classifiers a pass over it should
-  /// serve. On a small one they would only push each other's Hessians out of the cache.
+  /// How many labels share a pass over the design. A large design is slow to read, so a pass should
+  /// serve many classifiers. On a small one they would only push each other's Hessians out of the
+  /// cache.
   std::size_t labels_per_pass(std::size_t classifiers_per_label) const {
     constexpr std::size_t bytes_per_classifier = 512 << 10;
     constexpr std::size_t most_classifiers = 24;
