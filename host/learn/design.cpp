@@ -1,3 +1,7 @@
+// The passes over a design. Reading the examples is the main cost, so each tile is multiplied by
+// the weights of all classifiers while it is in the cache, and the next tile is prefetched
+// meanwhile. Every chunk of examples has sums of its own, which are added up in order at the end.
+// That is why the results do not depend on the number of threads.
 #include "learn/design.hpp"
 
 #include <algorithm>
@@ -6,6 +10,7 @@
 #include <utility>
 
 #include <nebench/kit/parallel.hpp>
+#include <nebench/kit/vector_math.hpp>
 
 namespace nebench::host {
 namespace {
@@ -24,7 +29,7 @@ std::vector<double> column_scales(const Matrix& rows, std::size_t count) {
   return scales;
 }
 
-/// Fetches the next tile a share at a time, while the processor works on this one.
+/// Prefetches the next tile in small pieces, while the processor works on the current one.
 struct Lookahead {
   std::span<const float> rest;
   std::size_t share;
@@ -36,7 +41,8 @@ struct Lookahead {
   }
 };
 
-/// The total for classifier `k` of `count`, where each chunk has a row of `sums` for each of them.
+/// Adds up the partial sums of classifier `k`. Each chunk has `count` consecutive rows of `sums`,
+/// one for each classifier.
 std::vector<double> total_of(const Matrix& sums, std::size_t k, std::size_t count) {
   std::vector<double> total(sums.width());
   for (std::size_t row = k; row < sums.count(); row += count) {
@@ -144,7 +150,7 @@ Floats TiledDesign::squared_norms(int threads) const {
                 [&](const kit::Chunk&, std::size_t begin, ConstRows rows, Lookahead& ahead) {
                   ahead.fetch();
                   for (std::size_t i = 0; i < rows.count; ++i)
-                    result[begin + i] = squared_norm(rows[i]);
+                    result[begin + i] = kit::simd::dot(rows[i], rows[i]);
                 });
   return result;
 }
@@ -165,9 +171,7 @@ StoredDesign::StoredDesign(Matrix rows, std::size_t count, const std::vector<dou
       rows_(std::move(rows)) {
   std::vector<double> factors = this->scales();
   for (double& factor : factors) factor = factor > 0 ? 1 / factor : 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = 0; j < width(); ++j) rows_[i][j] = float(rows_[i][j] * factors[j]);
-  }
+  kit::scale_columns(rows_.view().rows(0, count), factors);
 }
 
 StoredDesign::StoredDesign(const Design& whole, std::size_t stride, int threads)
@@ -179,20 +183,6 @@ StoredDesign::StoredDesign(const Design& whole, std::size_t stride, int threads)
       whole.write_row(i * stride, rows_[i].data());
     }
   });
-}
-
-void StoredDesign::write_row(std::size_t example, float* out) const {
-  std::ranges::copy(rows_[example], out);
-}
-
-void StoredDesign::prefetch(std::size_t example) const { kit::prefetch(rows_[example]); }
-
-std::span<const float> StoredDesign::held(std::size_t begin, std::size_t end) const {
-  return std::span(rows_.values()).subspan(begin * width(), (end - begin) * width());
-}
-
-ConstRows StoredDesign::tile(std::size_t begin, std::size_t end, Floats&) const {
-  return {rows_[begin].data(), end - begin, width()};
 }
 
 }  // namespace nebench::host

@@ -6,12 +6,11 @@
 
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include <nebench/kit/random.hpp>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/unfilled.hpp"
 #include "protocol/link_split.hpp"
+#include "protocol/negatives.hpp"
 
 namespace nebench::host {
 namespace {
@@ -26,19 +25,14 @@ struct Pair {
 
 using Pairs = UnfilledVector<Pair>;
 
-std::uint64_t hash_ends(Node first, Node second, std::uint64_t purpose) {
-  return kit::Random(purpose, std::uint64_t{first} << 32 | second).bits();
-}
-
 void sort_pairs(Pairs& pairs) {
   boost::sort::pdqsort_branchless(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) {
     return a.order != b.order ? a.order < b.order : a.source < b.source;
   });
 }
 
-/// The pairs of one class. Both arcs between two nodes have the same `order`.
-Pairs with_label(const LabelledPairs& pairs, bool label,
-                 std::span<const std::uint32_t> queries = {}) {
+/// Returns the pairs that have this label. Both arcs between two nodes get the same `order`.
+Pairs with_label(const LabelledPairs& pairs, bool label, std::span<const std::uint32_t> queries) {
   Pairs chosen;
   chosen.reserve(std::ranges::count(pairs.labels, label));
   for (std::size_t index = 0; index < pairs.size(); ++index) {
@@ -61,7 +55,8 @@ void append_shuffled(LabelledPairs& to, Pairs& pairs) {
 /// Sorts test pairs of one class, and returns how many of them go to the first half.
 std::size_t cut_in_two(Pairs& pairs, bool label) {
   sort_pairs(pairs);
-  // Reciprocal arcs share a half, or choosing on one would see a part of the other.
+  // An arc and its reverse must be in the same half. Otherwise a choice made on one half would have
+  // seen a part of the other.
   std::size_t cut = pairs.size() / 2;
   while (cut > 0 && cut < pairs.size() && pairs[cut].order == pairs[cut - 1].order) ++cut;
   if (cut == 0 || cut == pairs.size()) {
@@ -84,7 +79,8 @@ std::array<Pairs, 2> test_halves(const LinkSplit& split) {
   if (split.queries.empty()) {
     deal(others, cut_in_two(others, false));
   } else {
-    // A query takes its number from its edge's place, and its non-edges follow that edge.
+    // Queries are renumbered in the sorted order of their edges, and a query's non-edges go to the
+    // same half as its edge.
     std::vector<std::uint32_t> place(edges.size());
     for (std::uint32_t index = 0; index < edges.size(); ++index)
       place[std::exchange(edges[index].query, index)] = index;
@@ -101,7 +97,7 @@ std::array<Pairs, 2> test_halves(const LinkSplit& split) {
 
 void arrange_pairs(LinkSplit& split) {
   for (const bool label : {true, false}) {
-    if (std::ranges::count(split.train.labels, label) == 0)
+    if (!contains(split.train.labels, label))
       refuse("the training pairs have no {}", kind_of(label));
   }
   Pairs train(split.train.size());

@@ -16,8 +16,8 @@ Nearness::Nearness(const Graph& graph) : graph_(graph.reduced_to({})), states_(g
     states_[node].push_at = tolerance * graph_.degree(node);
 }
 
-// No processor could predict who joins the lists, so each neighbour is written at their ends, which
-// move on only for those who do.
+// A branch on whether a neighbour joins a list would be unpredictable. So every neighbour is
+// written at the end of both lists, and an end moves on only if the neighbour belongs there.
 template <bool queues>
 void Nearness::spread(Node node, std::uint64_t share) {
   const std::span<const Node> neighbours = graph_.neighbours(node);
@@ -84,7 +84,7 @@ std::vector<Nearness::Entry> Nearness::page_rank(Node source) {
 
 namespace {
 
-/// What one thread needs.
+/// Finds the near misses of one node at a time. Each thread has a Finder of its own.
 class alignas(kit::cache_line_bytes) Finder {
  public:
   Finder(const Graph& train, const Graph& taken)
@@ -138,10 +138,9 @@ class alignas(kit::cache_line_bytes) Finder {
 std::unordered_map<Node, std::vector<Node>> near_misses(const Graph& train, const Graph& taken,
                                                         std::vector<Node> nodes,
                                                         const NearMissOptions& options) {
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  // Every node gets its entry before the threads start, and repeated nodes are dropped.
   std::unordered_map<Node, std::vector<Node>> found;
-  for (const Node node : nodes) found.try_emplace(node);
+  std::erase_if(nodes, [&](Node node) { return !found.try_emplace(node).second; });
 
   constexpr int most_threads = 16;  // Each takes 16 bytes for every node of the graph.
   const int threads = std::min(options.threads, most_threads);

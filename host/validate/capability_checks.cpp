@@ -1,17 +1,21 @@
+// Checks that what a method's plan claims is true, since the host relies on those claims. Most
+// checks change one thing, such as the weights or the number of threads, and compare the output
+// with that of the reference run. A check of something that the method does not declare is skipped.
 #include <algorithm>
 #include <cmath>
 
 #include "tasks/links/metrics.hpp"
-#include "validate/check.hpp"
 #include "validate/examinee.hpp"
+#include "validate/validation.hpp"
 
 namespace nebench::host {
 namespace {
 
 constexpr int several_threads = 3;
-/// Long enough for a loop to be shared out, and short enough to do twice.
+/// A fit of this much CPU time is long enough for its loops to be shared among threads, and short
+/// enough to do twice.
 constexpr double threaded_seconds = 0.1;
-/// Far enough below 0.5 that chance does not get there.
+/// Pair scores count as inverted below this AUROC, which chance does not reach.
 constexpr double inverted_auroc = 0.35;
 
 void skip_unless(bool declared) {
@@ -25,30 +29,26 @@ bool rows_are_equal(const Matrix& matrix) {
   return true;
 }
 
-/// Fails unless the outputs change when the reference sample becomes `changed`.
-std::string require_effect(const Examinee& examinee, const Sample& changed, const char* change) {
-  if (difference(examinee.reference(), examinee.run(changed)).empty())
-    fail("its output is the same {}", change);
-  return "";
+/// Fails unless the outputs change when `change` is applied to the reference sample.
+std::string require_effect(const Examinee& examinee, Sample (*change)(Sample), const char* words) {
+  const Outputs& reference = examinee.reference();
+  if (!difference(reference, examinee.run(change(reference.sample))).empty()) return "";
+  fail("its output is the same {}", words);
 }
 
 std::string check_weights(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.fitted.seen.weighted);
-  return require_effect(examinee, with_other_weights(reference.sample), "with other weights");
+  skip_unless(examinee.reference().fitted.seen.weighted);
+  return require_effect(examinee, with_other_weights, "with other weights");
 }
 
 std::string check_direction(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.fitted.seen.directed);
-  return require_effect(examinee, with_arcs_turned(reference.sample),
-                        "with half of the arcs turned round");
+  skip_unless(examinee.reference().fitted.seen.directed);
+  return require_effect(examinee, with_arcs_turned, "with half of the arcs turned round");
 }
 
 std::string check_features(const Examinee& examinee) {
-  const Outputs& reference = examinee.reference();
-  skip_unless(reference.plan.features && examinee.form().features);
-  return require_effect(examinee, with_dense_features(reference.sample), "with other features");
+  skip_unless(examinee.reference().plan.features && examinee.form().features);
+  return require_effect(examinee, with_dense_features, "with other features");
 }
 
 std::string check_context(const Examinee& examinee) {
@@ -62,7 +62,8 @@ std::string check_context(const Examinee& examinee) {
 std::string check_threads(const Examinee& examinee) {
   const Outputs one = examinee.run_growing(
       {}, [](const Outputs& outputs) { return outputs.fitted.cpu_seconds > threaded_seconds; });
-  // Load can only lower this ratio.
+  // Other work on the machine can only lower the ratio of CPU time to elapsed time, so it cannot
+  // cause this failure.
   if (one.fitted.cpu_seconds > 1.5 * one.fitted.seconds + 0.05) {
     fail("given one thread, it used {} of CPU time in {}", format_seconds(one.fitted.cpu_seconds),
          format_seconds(one.fitted.seconds));
@@ -76,7 +77,7 @@ std::string check_threads(const Examinee& examinee) {
   return "";
 }
 
-/// A valid value other than `current`, if one is easily found.
+/// Returns a valid value other than `current`, if one is easily found.
 std::optional<std::string> other_value(const MethodInfo& method, const Value& current) {
   std::vector<std::string> values{"true", "false"};
   for (const ParameterInfo& parameter : method.parameters) {
@@ -86,7 +87,6 @@ std::optional<std::string> other_value(const MethodInfo& method, const Value& cu
       values.insert(values.end(), list->begin(), list->end());
   }
   if (const auto number = parse_number(current.text); number && current.type != NB_TEXT) {
-    values.erase(values.begin(), values.begin() + 2);
     for (const double other : {*number / 2, *number + 1, *number - 1})
       values.push_back(fmt::format("{}", other));
   }
@@ -108,10 +108,10 @@ std::string check_unused_parameters(const Examinee& examinee) {
     const auto value = other_value(examinee.method(), *current);
     if (!value) continue;
     const Assignments change{{name, *value}};
-    // Only settings that both call it unused are taken for one.
+    // The host treats two settings as one only if both of their plans call the parameter unused.
     Worker worker = examinee.worker();
     const auto plan = examinee.plan_if_valid(worker, reference.sample, change);
-    if (!plan || std::ranges::count(plan->unused_parameters, name) == 0) continue;
+    if (!plan || !contains(plan->unused_parameters, name)) continue;
     Outputs changed = examinee.fit(worker, reference.sample, {.changes = change});
     Examinee::ask_model(worker, changed);
     if (const std::string found = difference(reference, changed); !found.empty())
@@ -141,22 +141,22 @@ std::string check_unseen_nodes(const Examinee& examinee) {
 
 using PairCall = Matrix (Worker::*)(std::span<const Node>, std::span<const Node>);
 
-/// The outputs for some arcs of the training graph, and then for as many random pairs. Fails unless
-/// they depend on the pair, and on nothing else.
+/// Returns the model's outputs for some arcs of the training graph, and then for as many random
+/// pairs. Fails unless they depend on the pair, and on nothing else.
 Matrix examine_pairs(const Examinee& examinee, PairCall call) {
   const Sample& sample = examinee.reference().sample;
   Worker worker = examinee.worker();
   examinee.fit(worker, sample);
-  const PairList others = random_pairs(sample.graph.node_count());
+  const LabelledPairs others = random_pairs(sample.graph.node_count());
   const std::vector<Edge> edges = sample.graph.edges();
-  const std::size_t count = others.sources.size();
-  PairList pairs;
+  const std::size_t count = others.size();
+  LabelledPairs pairs;
   for (std::size_t index = 0; index < count; ++index) {
     const Edge& edge = edges[index * edges.size() / count];
-    pairs.add(edge.source, edge.target);
+    pairs.add(edge.source, edge.target, true);
   }
   for (std::size_t index = 0; index < count; ++index)
-    pairs.add(others.sources[index], others.targets[index]);
+    pairs.add(others.sources[index], others.targets[index], false);
 
   Matrix all = (worker.*call)(pairs.sources, pairs.targets);
   if (rows_are_equal(all)) fail("every pair gets the same output");

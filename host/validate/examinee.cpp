@@ -8,7 +8,8 @@
 namespace nebench::host {
 namespace {
 
-/// For one call on an idle machine. It is there to end a hang, and judges no method's speed.
+/// The time limit for one call on an idle machine. It is there to end a hang, and not to judge a
+/// method's speed.
 constexpr double patience_seconds = 120;
 
 constexpr Node largest_nodes = 30'000;
@@ -94,7 +95,7 @@ Outputs Examinee::fit(Worker& worker, const Sample& sample, const RunOptions& op
 }
 
 void Examinee::ask_model(Worker& worker, Outputs& outputs) try {
-  const auto [sources, targets] = random_pairs(outputs.sample.graph.node_count());
+  const auto [sources, targets, labels] = random_pairs(outputs.sample.graph.node_count());
   if (outputs.plan.scores_pairs) outputs.pair_scores = worker.score_pairs(sources, targets);
   if (outputs.plan.has_pair_features)
     outputs.pair_features = worker.pair_features(sources, targets);
