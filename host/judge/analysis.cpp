@@ -6,15 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "judge/drill_downs.hpp"
-#include "judge/leaderboard.hpp"
 #include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
 
 constexpr std::size_t longest_file_name = 80;
-/// Times below the clock's grain would sink a geometric mean.
+/// Shorter times are raised to this, since a single 0 would make a geometric mean 0.
 constexpr double shortest_seconds = 1e-6;
 
 /// The metrics of the task that every finished result has.
@@ -34,8 +32,7 @@ std::vector<Cost> costs_of(const Board& board) {
   std::vector<Cost> costs;
   for (const Standing& row : board.leaderboard().rows) {
     Cost cost{.method = row.method, .score = row.mean};
-    for (const Entry& entry : row.entries) {
-      if (!entry.score) continue;
+    for (const Entry& entry : row.finished()) {
       ++cost.datasets;
       cost.seconds += std::log(std::max(entry.result->fit_seconds, shortest_seconds));
       cost.peak_megabytes = std::max(cost.peak_megabytes, entry.result->fit->peak_megabytes());
@@ -47,11 +44,10 @@ std::vector<Cost> costs_of(const Board& board) {
   return costs;
 }
 
-std::optional<Correlation> correlate(const Analysis& analysis, const Board& board,
-                                     const std::string& name, const auto& property) {
+/// Variants of one graph are not independent points, so with them there is an r but no p.
+void add_correlation(const Analysis& analysis, Board& board, const char* name,
+                     const auto& property) {
   Correlation correlation{.property = name};
-  std::vector<double> values;
-  std::vector<double> means;
   std::set<std::string_view> families;
   for (std::size_t column = 0; column < board.datasets.size(); ++column) {
     const Subject& dataset = analysis.study.datasets[board.datasets[column]];
@@ -62,15 +58,16 @@ std::optional<Correlation> correlate(const Analysis& analysis, const Board& boar
       if (row.mean && row.entries[column].score) scores.push_back(*row.entries[column].score);
     }
     if (!value || scores.empty()) continue;
-    correlation.points.push_back(
-        {board.datasets[column], values.emplace_back(*value), means.emplace_back(mean(scores))});
+    correlation.datasets.push_back(board.datasets[column]);
+    correlation.values.push_back(*value);
+    correlation.scores.push_back(mean(scores));
     families.insert(dataset.family);
   }
-  const auto test = pearson(values, means);
-  if (!test) return std::nullopt;
+  const auto test = pearson(correlation.values, correlation.scores);
+  if (!test) return;
   correlation.r = test->r;
-  if (families.size() == values.size()) correlation.p = test->p;
-  return correlation;
+  if (families.size() == correlation.datasets.size()) correlation.p = test->p;
+  board.correlations.push_back(std::move(correlation));
 }
 
 std::optional<Controls> controls_of(const Study& study, const Board& board) {
@@ -78,7 +75,8 @@ std::optional<Controls> controls_of(const Study& study, const Board& board) {
     const std::string& method = study.methods[row.method].family;
     return method == "random" || method == "degree";
   };
-  Controls controls{.floor = board.leaderboard().metric.chance};
+  const double chance = board.leaderboard().metric.chance;
+  Controls controls;
   controls.strongest.resize(board.datasets.size());
   std::vector<std::optional<double>> reached(board.datasets.size());
   for (const Standing& row : board.leaderboard().rows) {
@@ -92,8 +90,8 @@ std::optional<Controls> controls_of(const Study& study, const Board& board) {
     Controls::Shares shares{row.method, std::vector<std::optional<double>>(reached.size())};
     for (std::size_t column = 0; column < reached.size(); ++column) {
       if (!reached[column] || !row.entries[column].score) continue;
-      const double control = std::max(0.0, *reached[column] - controls.floor);
-      const double own = *row.entries[column].score - controls.floor;
+      const double control = std::max(0.0, *reached[column] - chance);
+      const double own = *row.entries[column].score - chance;
       shares.on_each[column] = own <= control ? 1 : control / own;
     }
     if (!is_control(row) && std::ranges::any_of(shares.on_each, &std::optional<double>::has_value))
@@ -112,10 +110,7 @@ Board make_board(const Analysis& analysis, std::span<const Result> results) {
   for (int copy = 2; std::ranges::count(analysis.boards, board.name, &Board::name) > 0; ++copy)
     board.name = fmt::format("{}-{}", file_name_of(board.title), copy);
   for (const Result& result : results) {
-    if (result.status != Status::not_applicable &&
-        (board.datasets.empty() || board.datasets.back() != result.dataset)) {
-      board.datasets.push_back(result.dataset);
-    }
+    if (result.status != Status::not_applicable) add_once(board.datasets, result.dataset);
   }
   for (const Metric& metric : shared_metrics(task, results))
     board.leaderboards.push_back(make_leaderboard(analysis.study, board, metric));
@@ -124,17 +119,20 @@ Board make_board(const Analysis& analysis, std::span<const Result> results) {
   board.drill_downs =
       drill_down(analysis.study, board, sibling == analysis.boards.end() ? nullptr : &*sibling);
   board.costs = costs_of(board);
-  for (const auto& correlation :
-       {correlate(analysis, board, "density", &DatasetProperties::density),
-        correlate(analysis, board, "clustering", &DatasetProperties::clustering),
-        correlate(analysis, board, "homogeneity", &DatasetProperties::homogeneity)}) {
-    if (correlation) board.correlations.push_back(*correlation);
-  }
+  add_correlation(analysis, board, "density", &DatasetProperties::density);
+  add_correlation(analysis, board, "clustering", &DatasetProperties::clustering);
+  add_correlation(analysis, board, "homogeneity", &DatasetProperties::homogeneity);
   board.controls = controls_of(analysis.study, board);
   return board;
 }
 
 }  // namespace
+
+std::vector<Entry> Standing::finished() const {
+  std::vector<Entry> scored = entries;
+  std::erase_if(scored, [](const Entry& entry) { return !entry.score; });
+  return scored;
+}
 
 std::vector<Leaderboard> Board::by_ranking_metrics() const {
   std::vector<Leaderboard> ranked = leaderboards;

@@ -1,6 +1,9 @@
-#include "judge/leaderboard.hpp"
-
+// Makes a board's leaderboard for one metric. It orders the methods by their mean score, compares
+// each with the baseline, and ranks all of them by Friedman's test. Ranks add to the means because
+// they give every dataset the same weight, however widely its scores vary (Demšar 2006).
 #include <algorithm>
+
+#include "judge/analysis.hpp"
 
 namespace nebench::host {
 namespace {
@@ -8,15 +11,8 @@ namespace {
 /// Between two methods, Friedman's test is a sign test, and its approximation errs.
 constexpr std::size_t fewest_to_rank = 3;
 
-std::vector<double> finished_scores(const Standing& row) {
-  std::vector<double> scores;
-  for (const Entry& entry : row.entries) {
-    if (entry.score) scores.push_back(*entry.score);
-  }
-  return scores;
-}
-
-/// The rows that have a mean come first, in its order. The others follow by how much they finished.
+/// The rows that have a mean come first, from best to worst. The others follow, ordered by the
+/// number of datasets on which they finished.
 std::vector<Standing> make_rows(const Board& board, const Metric& metric) {
   std::map<std::size_t, Standing> by_method;
   std::vector<bool> has_score(board.datasets.size());
@@ -38,13 +34,13 @@ std::vector<Standing> make_rows(const Board& board, const Metric& metric) {
   const auto full = std::size_t(std::ranges::count(has_score, true));
   std::vector<Standing> rows;
   for (auto& [method, row] : by_method) {
-    const std::vector<double> scores = finished_scores(row);
+    const auto scores = transformed(row.finished(), [](const Entry& each) { return *each.score; });
     if (full > 0 && scores.size() == full) row.mean = mean(scores);
     rows.push_back(std::move(row));
   }
   std::ranges::stable_sort(rows, std::greater(), [&](const Standing& row) {
     return std::tuple(row.mean.has_value(), metric.merit(row.mean.value_or(0)),
-                      finished_scores(row).size());
+                      row.finished().size());
   });
   return rows;
 }
@@ -99,6 +95,11 @@ std::optional<MeanRanks> rank(const Study& study, const Board& board,
 }
 
 }  // namespace
+
+const Contrast* Leaderboard::contrast_of(std::size_t method) const {
+  const auto found = std::ranges::find(contrasts, method, &Contrast::method);
+  return found == contrasts.end() ? nullptr : &*found;
+}
 
 Leaderboard make_leaderboard(const Study& study, const Board& board, const Metric& metric) {
   Leaderboard leaderboard{metric, make_rows(board, metric)};

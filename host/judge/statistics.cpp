@@ -123,7 +123,8 @@ Friedman friedman(std::span<const std::vector<double>> scores) {
   const auto datasets = double(scores.front().size());
   const double middle = (methods + 1) / 2;
   std::vector<double> mean_ranks(scores.size());
-  double spread = 0;  // Of all ranks about the middle one, which ties lessen.
+  // The squared distances of all ranks from the middle one. Ties lessen their sum.
+  double spread = 0;
   for (std::size_t dataset = 0; dataset < scores.front().size(); ++dataset) {
     std::vector<double> losses;
     for (const std::vector<double>& row : scores) losses.push_back(-row[dataset]);

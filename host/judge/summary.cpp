@@ -15,7 +15,8 @@ namespace {
 /// The cells of one setting, in order of repeat and shuffle.
 using SettingCells = std::vector<const Cell*>;
 
-/// Its first failure; or else whatever else keeps it from being complete; or else ok.
+/// A setting's outcome is its first failure. Without one, it is the first outcome that is not ok,
+/// such as a pending one, and otherwise it is ok.
 Outcome outcome_of(const SettingCells& cells, const Records& records) {
   Outcome worst{.status = Status::ok};
   for (const Cell* cell : cells) {
@@ -29,7 +30,7 @@ Outcome outcome_of(const SettingCells& cells, const Records& records) {
 /// Unpacks scores into the memory of earlier ones, since allocating takes longer than choosing.
 class Unpacker {
  public:
-  /// Valid until `start_over`.
+  /// The scores stay valid until `start_over` is called.
   SettingScores scores_of(const SettingCells& cells, const Records& records) {
     SettingScores scores(cells.back()->repeat + 1);
     for (const Cell* cell : cells) {
@@ -61,7 +62,7 @@ std::vector<std::string> metrics_in(const Subject& task,
     const auto has_it = [&](const Scores* scores) {
       return std::ranges::count(*scores, score.metric, &Score::metric) > 0;
     };
-    if (std::ranges::count(metrics, score.metric) == 0 &&
+    if (!contains(metrics, score.metric) &&
         std::ranges::all_of(settings | std::views::join | std::views::join, has_it)) {
       metrics.push_back(score.metric);
     }
@@ -78,48 +79,43 @@ void describe_chosen(const SettingCells& cells, const Records& records, Result& 
     result.fit_seconds += share * fit.seconds;
     result.cpu_seconds += share * fit.cpu_seconds;
     result.test_to_train += share * double(evaluation.test_size) / double(evaluation.train_size);
-    if (result.fit == nullptr || fit.peak_bytes > result.fit->peak_bytes) result.fit = &fit;
+    if (result.fits.empty() || result.fits.back() != &fit) result.fits.push_back(&fit);
   }
+  result.fit = std::ranges::max(result.fits, {}, &FitRecord::peak_bytes);
 }
 
-/// The default setting is the one in which every tuned parameter has its default.
-std::vector<Result::Side> sides_of(const Contest& contest, const Result& result,
-                                   const Subject& method) {
-  using Entrant = const Contest::Entrant&;
-  std::vector<Result::Side> sides;
-  const auto add = [&](Restriction axis, const auto& value_of) {
-    std::vector<std::string_view> values{""};  // An entrant without a value is on no side.
-    for (Entrant entrant : contest.entrants()) {
-      const std::string_view value = value_of(entrant);
-      if (std::ranges::count(values, value) > 0) continue;
-      values.push_back(value);
-      const auto side = contest.select([&](Entrant other) { return value_of(other) == value; });
-      sides.push_back({axis, std::string(value), side->metrics.front()});
+/// Selects again for each value on each axis, among only the choices that have that value.
+std::vector<Result::AxisValue> select_along_axes(const Selector& selector, const Result& result,
+                                                 const Subject& method) {
+  std::vector<Result::AxisValue> all;
+  const auto add = [&](Result::Axis axis, const auto& value_in) {
+    std::vector<std::string_view> seen{""};  // The axis does not apply to a choice without a value.
+    for (const Choice& choice : selector.choices()) {
+      const std::string_view value = value_in(choice);
+      if (contains(seen, value)) continue;
+      seen.push_back(value);
+      const auto has_value = [&](const Choice& other) { return value_in(other) == value; };
+      all.push_back({axis, std::string(value), selector.select(has_value).metrics.front()});
     }
   };
-  for (const auto& [axis, member] : {std::pair(Restriction::scaling, &Candidate::scaling),
-                                     {Restriction::vectors, &Candidate::vectors},
-                                     {Restriction::pair_feature, &Candidate::pair_feature}}) {
-    add(axis,
-        [of = member](Entrant entrant) -> std::string_view { return entrant.candidate->*of; });
-  }
+  using enum Result::Axis;
+  using Value = std::string_view;
+  add(scaling, [](const Choice& choice) -> Value { return choice.candidate.scaling; });
+  add(vectors, [](const Choice& choice) -> Value { return choice.candidate.vectors; });
+  add(pair_feature, [](const Choice& choice) -> Value { return choice.candidate.pair_feature; });
 
-  std::vector<std::string> widths;
-  widths.reserve(result.settings.size());
-  for (const Result::Setting& setting : result.settings)
-    widths.push_back(std::to_string(setting.width));
-  add(Restriction::width,
-      [&](Entrant entrant) -> std::string_view { return widths[entrant.setting]; });
+  const auto widths = transformed(
+      result.settings, [](const Result::Setting& each) { return std::to_string(each.width); });
+  add(width, [&](const Choice& choice) -> Value { return widths[choice.setting]; });
 
+  // The default setting is the one in which every tuned parameter has its default.
   const std::vector<std::string> defaults = words_of(method.detail("defaults"));
-  std::vector<std::string_view> tunings;
-  for (const auto& words : tuned_values(result)) {
-    const bool is_default = std::ranges::all_of(
-        words, [&](const std::string& word) { return std::ranges::count(defaults, word) > 0; });
-    tunings.emplace_back(is_default && result.settings.size() > 1 ? "default" : "");
-  }
-  add(Restriction::defaults, [&](Entrant entrant) { return tunings[entrant.setting]; });
-  return sides;
+  const auto is_default = [&](const std::string& word) { return contains(defaults, word); };
+  const auto tunings = transformed(tuned_values(result), [&](const auto& words) -> Value {
+    return result.settings.size() > 1 && std::ranges::all_of(words, is_default) ? "default" : "";
+  });
+  add(tuning, [&](const Choice& choice) { return tunings[choice.setting]; });
+  return all;
 }
 
 Result summarise(const std::vector<SettingCells>& settings, const Study& study,
@@ -149,10 +145,10 @@ Result summarise(const std::vector<SettingCells>& settings, const Study& study,
 
   if (result.failed_settings == 0) result.message.clear();
   result.status = Status::ok;
-  const Contest contest(scores, metrics_in(study.tasks[first.task], scores));
-  result.candidates = contest.entrants().size();
-  result.selection = contest.select([](const Contest::Entrant&) { return true; }).value();
-  result.sides = sides_of(contest, result, study.methods[first.method]);
+  const Selector selector(scores, metrics_in(study.tasks[first.task], scores));
+  result.choices = selector.choices().size();
+  result.selection = selector.select();
+  result.axis_values = select_along_axes(selector, result, study.methods[first.method]);
   describe_chosen(*eligible[result.selection.usual.setting], records, result);
   return result;
 }
@@ -177,10 +173,8 @@ std::vector<Result> summarise(const Study& study, const Records& records) {
     std::map<std::string_view, std::size_t> positions;
     std::vector<SettingCells> settings;
   };
-  std::vector<std::vector<std::string>> evaluators;  // Of each task.
-  evaluators.reserve(study.tasks.size());
-  for (const Subject& task : study.tasks)
-    evaluators.push_back(split_list(task.detail("evaluators")));
+  const auto evaluators = transformed(
+      study.tasks, [](const Subject& task) { return split_list(task.detail("evaluators")); });
   std::map<std::array<std::size_t, 4>, Group> groups;
   for (const Cell& cell : study.cells) {
     const std::vector<std::string>& listed = evaluators[cell.task];
@@ -190,9 +184,7 @@ std::vector<Result> summarise(const Study& study, const Records& records) {
     if (is_new) settings.emplace_back();
     settings[position->second].push_back(&cell);
   }
-  std::vector<const Group*> in_order;
-  in_order.reserve(groups.size());
-  for (const auto& [key, group] : groups) in_order.push_back(&group);
+  const auto in_order = transformed(groups, [](const auto& entry) { return &entry.second; });
   std::vector<Result> results(groups.size());
   constexpr std::size_t most_threads = 8;  // Each holds a result's scores unpacked.
   constexpr std::size_t cells_per_thread = 1000;

@@ -1,13 +1,10 @@
 #include "judge/verdict.hpp"
 
-#include <algorithm>
-
 namespace nebench::host {
 namespace {
 
 Verdict verdict_of(const Comparison& comparison, bool corrected, const Metric& metric) {
-  if (!comparison.test) return Verdict::undecided;
-  // The t-test alone errs on skewed differences.
+  // The t-test alone errs on skewed differences, to which a test of ranks is less sensitive.
   const bool ranks_agree =
       comparison.datasets < fewest_for_wilcoxon || comparison.p_wilcoxon < significance;
   if (corrected
@@ -15,46 +12,34 @@ Verdict verdict_of(const Comparison& comparison, bool corrected, const Metric& m
           : comparison.test->p < significance) {
     return metric.merit(comparison.mean_difference) > 0 ? Verdict::better : Verdict::worse;
   }
+  // A 90% interval within the margin amounts to two one-tailed tests at the 5% level.
   const auto& interval = comparison.test->interval_90;
   const bool close =
       interval && interval->low > -equivalence_margin && interval->high < equivalence_margin;
   return close ? Verdict::equivalent : Verdict::undecided;
 }
 
-/// Corrects those of `p_values` that there are.
-void correct_together(const std::vector<std::optional<double>*>& p_values) {
-  std::vector<double> present;
-  for (const std::optional<double>* p : p_values) {
-    if (*p) present.push_back(**p);
-  }
-  present = holm(present);
-  for (auto corrected = present.begin(); std::optional<double>* p : p_values) {
-    if (*p) *p = *corrected++;
+/// Applies Holm's correction, which keeps the chance of any false win or loss in the whole family
+/// at the level of one test, and then gives the verdicts. A comparison without a test stays
+/// undecided.
+void judge_together(std::vector<Comparison*> family, bool corrected, const Metric& metric) {
+  std::erase_if(family, [](const Comparison* each) { return !each->test; });
+  const auto own = holm(transformed(family, [](const Comparison* each) { return each->test->p; }));
+  const auto with_other_fits =
+      holm(transformed(family, [](const Comparison* each) { return *each->other_fits.p; }));
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    family[index]->p_holm = own[index];
+    family[index]->other_fits.p = with_other_fits[index];
+    family[index]->verdict = verdict_of(*family[index], corrected, metric);
   }
 }
 
-void judge_together(const std::vector<Comparison*>& family, bool corrected, const Metric& metric) {
-  std::vector<std::optional<double>*> own;
-  std::vector<std::optional<double>*> with_other_fits;
-  for (Comparison* comparison : family) {
-    own.push_back(&comparison->p_holm);
-    with_other_fits.push_back(&comparison->other_fits.p);
-  }
-  correct_together(own);
-  correct_together(with_other_fits);
-  for (Comparison* comparison : family)
-    comparison->verdict = verdict_of(*comparison, corrected, metric);
-}
-
-/// Its p-values are yet to be corrected.
+/// Tests the differences in score, and those with other fits. Neither p is corrected yet.
 Comparison test(std::span<const double> gaps, std::span<const double> other_gaps, double overlap) {
   Comparison comparison{.mean_difference = mean(gaps),
                         .test = t_test(gaps, overlap),
                         .other_fits = {mean(other_gaps)}};
-  if (comparison.test) {
-    comparison.p_holm = comparison.test->p;
-    comparison.other_fits.p = t_test(other_gaps, overlap)->p;
-  }
+  if (comparison.test) comparison.other_fits.p = t_test(other_gaps, overlap)->p;
   return comparison;
 }
 
@@ -63,19 +48,17 @@ std::vector<double> minus(std::vector<double> ours, std::span<const double> thei
   return ours;
 }
 
+/// Each unrelated dataset gives one difference. They share no data, so the t-test is the plain one.
 void compare_across(const Study& study, Contrast& contrast) {
-  std::vector<std::size_t> datasets;
-  std::vector<double> gaps;
-  std::vector<double> other_gaps;
-  for (const Comparison& comparison : contrast.on_each) {
-    datasets.push_back(*comparison.dataset);
-    gaps.push_back(comparison.mean_difference);
-    other_gaps.push_back(comparison.other_fits.mean_difference);
-  }
-  gaps = mean_by_family(study, datasets, gaps);
+  const auto datasets = transformed(contrast.on_each, [](const auto& on) { return *on.dataset; });
+  const auto by_family = [&](const auto& gap) {
+    return mean_by_family(study, datasets, transformed(contrast.on_each, gap));
+  };
+  const std::vector<double> gaps = by_family(&Comparison::mean_difference);
   contrast.mean_difference = mean(gaps);
   if (gaps.size() < fewest_datasets) return;
-  contrast.across = test(gaps, mean_by_family(study, datasets, other_gaps), 0);
+  const auto other_gaps = by_family([](const auto& on) { return on.other_fits.mean_difference; });
+  contrast.across = test(gaps, other_gaps, 0);
   contrast.across->datasets = gaps.size();
   contrast.across->p_wilcoxon = wilcoxon_p(gaps);
 }
@@ -104,12 +87,15 @@ std::size_t baseline_of(const Study& study, std::size_t method) {
   return first.value_or(method);
 }
 
-const std::vector<double>& judged_scores(const Study& study, const Selection::Metric& metric) {
+const std::vector<double>& judged_scores(const Study& study, const MetricScores& metric) {
   return study.corrected ? metric.score : metric.best_on_test;
 }
 
-Comparison compare(const Study& study, const Result& result, const Selection::Metric& ours,
-                   const Selection::Metric& theirs) {
+Comparison compare(const Study& study, const Result& result, const MetricScores& ours,
+                   const MetricScores& theirs) {
+  // Repeats split the same graph, so their differences vary less than independent ones would.
+  // Nadeau and Bengio allow for that by the ratio of test to training data, which is capped at 1
+  // here.
   Comparison comparison = test(minus(judged_scores(study, ours), judged_scores(study, theirs)),
                                minus(ours.by_other_fits, theirs.by_other_fits),
                                study.corrected ? std::min(1.0, result.test_to_train) : 0);
@@ -122,10 +108,7 @@ std::vector<double> mean_by_family(const Study& study, std::span<const std::size
   std::map<std::string_view, std::vector<double>> families;
   for (std::size_t index = 0; index < datasets.size(); ++index)
     families[study.datasets[datasets[index]].family].push_back(values[index]);
-  std::vector<double> means;
-  means.reserve(families.size());
-  for (const auto& [family, members] : families) means.push_back(mean(members));
-  return means;
+  return transformed(families, [](const auto& family) { return mean(family.second); });
 }
 
 void judge(const Study& study, std::span<Contrast> family, const Metric& metric) {

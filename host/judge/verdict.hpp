@@ -1,4 +1,13 @@
-// Paired comparisons, on each dataset and across them.
+// Decides whether a method is better than its baseline. The two are scored on the same splits, so
+// the tests are paired: on one dataset over its repeats, and across datasets over their mean
+// differences.
+//
+// A plain t-test would find too many winners, so a corrected study guards against four things.
+// Repeats share their data, so the variance is raised. A study makes many tests, so Holm's
+// correction is applied. A method with many settings has lucky fits, so the test must also hold
+// with settings that were selected on other repeats. And differences between datasets may be
+// skewed, so Wilcoxon's test must agree. An uncorrected study does none of this and tests
+// `best_on_test`, as Gurukar et al. (2022) do.
 #pragma once
 
 #include <algorithm>
@@ -10,30 +19,33 @@
 namespace nebench::host {
 
 inline constexpr double significance = 0.05;
+/// Two methods are equivalent if their scores are shown to differ by less than this.
 inline constexpr double equivalence_margin = 0.01;
 /// With fewer unrelated datasets than this, there is no test across them.
 inline constexpr std::size_t fewest_datasets = 5;
-/// With fewer, Wilcoxon's p cannot fall below the level.
+/// With fewer datasets than this, Wilcoxon's p cannot fall below `significance`.
 inline constexpr std::size_t fewest_for_wilcoxon = 6;
 
 enum class Verdict { better, worse, equivalent, undecided };
 
 std::string_view name_of(Verdict verdict);
 
+/// One paired test and its verdict, either on one dataset or across datasets.
 struct Comparison {
-  std::optional<std::size_t> dataset;  ///< Empty across datasets.
-  std::size_t datasets = 1;            ///< Variants of one graph count once.
+  std::optional<std::size_t> dataset;  ///< It is empty for a test across datasets.
+  std::size_t datasets = 1;            ///< How many it covers. Variants of one graph count once.
 
-  double mean_difference = 0;  ///< Method minus baseline, or side minus reference.
-  std::optional<TTest> test;
+  /// The method minus the baseline, or in a drill-down a value minus the reference.
+  double mean_difference = 0;
+  std::optional<TTest> test;  ///< A single repeat allows no test.
   std::optional<double> p_holm;
   std::optional<double> p_wilcoxon;
   Verdict verdict = Verdict::undecided;
 
-  /// The same test on Selection::Metric::by_other_fits, which a corrected verdict must also pass.
+  /// The same test on MetricScores::by_other_fits, which a corrected verdict must also pass.
   struct {
     double mean_difference = 0;
-    std::optional<double> p;  ///< Corrected as `p_holm` is.
+    std::optional<double> p;  ///< It is corrected in the same way as `p_holm`.
   } other_fits;
 
   bool holds_with_other_fits() const {
@@ -41,16 +53,18 @@ struct Comparison {
   }
 };
 
-/// A method against its baseline or, in a drill-down, one side of it against another.
+/// All comparisons of a method with its baseline. In a drill-down, the method is its own baseline,
+/// and one value on the axis is compared with the reference value.
 struct Contrast {
   std::size_t method = 0;
   std::size_t baseline = 0;
-  std::string side;                 ///< In a drill-down.
-  std::vector<Comparison> on_each;  ///< The datasets where both finished. Never empty.
+  std::string value;                ///< It is set only in a drill-down.
+  std::vector<Comparison> on_each;  ///< One for each dataset where both finished; never empty.
   std::optional<Comparison> across;
-  double mean_difference = 0;  ///< Over the datasets; variants of one graph count once.
+  double mean_difference = 0;  ///< The mean over the datasets, with variants counted once.
 
-  /// The comparison that settles it: that across datasets, or the only one. Else null.
+  /// The comparison that gives the overall verdict: the one across datasets, or else that on the
+  /// only dataset. Returns null if there are several datasets but too few for a test across them.
   const Comparison* deciding() const {
     if (across) return &*across;
     return on_each.size() == 1 ? &on_each.front() : nullptr;
@@ -60,23 +74,26 @@ struct Contrast {
   }
 };
 
-/// The row that `method` is compared with: of a swept baseline, the first that agrees with it on
-/// the values that both sweep. A method is never compared with itself.
+/// The method that `method` is compared with. If the baseline is swept, this is its first variant
+/// that agrees with `method` on the values that both sweep, or failing that its first variant. A
+/// result equal to `method` means that there is nothing to compare it with.
 std::size_t baseline_of(const Study& study, std::size_t method);
 
-/// For each repeat, the figure that the study's verdicts rest on.
-const std::vector<double>& judged_scores(const Study& study, const Selection::Metric& metric);
+/// The score of each repeat that the study's verdicts rest on.
+const std::vector<double>& judged_scores(const Study& study, const MetricScores& metric);
 
-/// The test of `ours` minus `theirs`, on the dataset and splits of `result`.
-Comparison compare(const Study& study, const Result& result, const Selection::Metric& ours,
-                   const Selection::Metric& theirs);
+/// Tests `ours` minus `theirs` on the dataset and splits of `result`. The p-values are not yet
+/// corrected and there is no verdict; `judge` adds both.
+Comparison compare(const Study& study, const Result& result, const MetricScores& ours,
+                   const MetricScores& theirs);
 
-/// The mean of the `values` of each graph's variants; both lists have one item for each dataset.
+/// Averages the `values` of the datasets that are variants of one graph, since those are no
+/// independent evidence. `values` has one item for each of `datasets`.
 std::vector<double> mean_by_family(const Study& study, std::span<const std::size_t> datasets,
                                    std::span<const double> values);
 
-/// Given each contrast's `on_each`, tests across datasets, corrects for the number of tests in
-/// `family`, and gives the verdicts.
+/// Completes contrasts of which only `on_each` is filled in. It tests each across datasets,
+/// corrects for the number of tests in `family`, and gives the verdicts.
 void judge(const Study& study, std::span<Contrast> family, const Metric& metric);
 
 }  // namespace nebench::host

@@ -9,12 +9,11 @@
 
 #include "io/file.hpp"
 #include "report/csv_writer.hpp"
+#include "report/wording.hpp"
 #include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 const Texts summary_columns = split_list(
     "task, dataset, method, evaluator, metric, score, std_error, best_on_test, repeats, "
@@ -33,22 +32,20 @@ const Texts score_columns = split_list(
 /// with its owner, as in "method.dim".
 class SweptColumns {
  public:
-  explicit SweptColumns(const Study& study) : study_(study) {
+  explicit SweptColumns(const Study& study)
+      : lists_{&study.tasks, &study.datasets, &study.methods} {
+    constexpr const char* owners[] = {"task", "dataset", "method"};
     std::multiset<std::string> taken;
     for (const Texts* fixed : {&summary_columns, &comparison_columns, &score_columns})
       taken.insert(fixed->begin(), fixed->end());
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-      for (const Subject& subject : study.*kinds[kind].list) {
-        for (const auto& [name, value] : subject.swept) {
-          if (std::ranges::count(columns_, std::pair(kind, name)) > 0) continue;
-          columns_.emplace_back(kind, name);
-          taken.insert(name);
-        }
+    for (std::size_t kind = 0; kind < lists_.size(); ++kind) {
+      for (const Subject& subject : *lists_[kind]) {
+        for (const auto& [name, value] : subject.swept) add_once(columns_, std::pair(kind, name));
       }
     }
+    for (const auto& [kind, name] : columns_) taken.insert(name);
     for (const auto& [kind, name] : columns_)
-      titles_.push_back(taken.count(name) == 1 ? name
-                                               : fmt::format("{}.{}", kinds[kind].name, name));
+      titles_.push_back(taken.count(name) == 1 ? name : fmt::format("{}.{}", owners[kind], name));
   }
 
   const Texts& titles() const { return titles_; }
@@ -57,29 +54,19 @@ class SweptColumns {
     const std::optional<std::size_t> indices[] = {task, dataset, method};
     Texts cells;
     for (const auto& [kind, name] : columns_) {
-      std::string& cell = cells.emplace_back();
-      if (!indices[kind]) continue;
-      for (const auto& swept : (study_.*kinds[kind].list)[*indices[kind]].swept) {
-        if (swept.first == name) cell = swept.second;
-      }
+      const std::vector<Subject>& list = *lists_[kind];
+      cells.push_back(indices[kind] ? value_of(list[*indices[kind]].swept, name).value_or("") : "");
     }
     return cells;
   }
 
  private:
-  struct Kind {
-    const char* name;
-    std::vector<Subject> Study::* list;
-  };
-  static constexpr std::array<Kind, 3> kinds{
-      {{"task", &Study::tasks}, {"dataset", &Study::datasets}, {"method", &Study::methods}}};
-
-  const Study& study_;
-  std::vector<std::pair<std::size_t, std::string>> columns_;
+  std::array<const std::vector<Subject>*, 3> lists_;
+  std::vector<std::pair<std::size_t, std::string>> columns_;  ///< An index of `lists_`, and a name.
   Texts titles_;
 };
 
-/// `value()` if `present`, else an empty cell.
+/// Returns `value()` if `present`, and otherwise an empty cell without calling it.
 auto cell_if(bool present, const auto& value) {
   return present ? std::optional(value()) : std::nullopt;
 }
@@ -96,7 +83,7 @@ void write_summary(std::ostream& out, const Analysis& analysis, const SweptColum
                            study.methods[result.method].name, result.evaluator, metric};
       // A result without scores leaves empty each column that describes a score or a fit.
       const auto if_ok = [&](const auto& value) { return cell_if(result.ok(), value); };
-      const Selection::Metric* scores = result.selection.find(metric);
+      const MetricScores* scores = result.selection.find(metric);
       const FitRecord* fit = result.fit;
       csv.row(subjects, if_ok([&] { return mean(scores->score); }),
               if_ok([&] { return standard_error(scores->score); }),

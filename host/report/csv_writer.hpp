@@ -1,3 +1,6 @@
+// Formats rows of CSV. Numbers are written in full precision, an empty optional as an empty cell,
+// and text so that a spreadsheet never takes it for a formula. scores.csv can have millions of
+// rows, so all cells are appended to one buffer that can be used again.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +14,6 @@
 
 namespace nebench::host {
 
-/// Writes numbers in full precision, nothing as an empty cell, and text so that a spreadsheet never
-/// takes it for a formula.
 class CsvWriter {
  public:
   /// Cells that are written out already, for many rows to share.
@@ -33,7 +34,7 @@ class CsvWriter {
   }
 
   const std::string& text() const { return text_; }
-  /// Keeps the memory.
+  /// Empties the text, but keeps its memory for the next rows.
   void clear() { text_.clear(); }
 
  private:

@@ -8,23 +8,21 @@
 #include <pugixml.hpp>
 
 #include "report/page_style.hpp"
-#include "report/printable.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
 
-using Cell = ReportTable::Cell;
-
 /// A longer word may be broken anywhere.
 constexpr std::size_t longest_unbroken = 22;
 
-/// In characters. A standard error is set smaller, and words wrap.
-constexpr ReportTable::Fit page_width{166, [](const Cell& cell) {
+/// The width of the page in characters. Text wraps, so a cell needs only room for its longest word.
+constexpr ReportTable::Fit page_width{166, [](const ReportTable::Cell& cell) {
                                         return std::min(longest_word(cell.text), longest_unbroken) +
                                                cell.error.size() + 3;
                                       }};
 
-Html cell_html(std::string_view tag, const Cell& cell) {
+Html cell_html(std::string_view tag, const ReportTable::Cell& cell) {
   constexpr std::string_view tones[] = {"", " best", " better", " worse", " equivalent", " absent"};
   std::string classes(tones[static_cast<std::size_t>(cell.tone)]);
   if (longest_word(cell.text) > longest_unbroken) classes += " long";
@@ -63,15 +61,8 @@ void fit_for_page(pugi::xml_node node, const std::string& prefix) {
 }  // namespace
 
 Html::Html(std::string_view text) {
-  for (const char letter : printable(text)) {
-    if (letter == '&') {
-      markup_ += "&amp;";
-    } else if (letter == '<') {
-      markup_ += "&lt;";
-    } else {
-      markup_ += letter;
-    }
-  }
+  for (const char& letter : printable(text))
+    markup_ += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : std::string_view(&letter, 1);
 }
 
 Html Html::trusted(std::string markup) {
@@ -97,7 +88,7 @@ Html table_html(const ReportTable& table) {
     Html body;
     for (std::size_t row = 1; row < part.rows.size(); ++row)
       (body += row_html(part.rows[row], part.key_columns, false)) += Html::trusted("\n");
-    const std::vector<std::size_t> widths = part.column_widths(page_width);
+    const std::vector<std::size_t> widths = part.column_widths(page_width.width_of);
     parts += element(
         fmt::format("div class=scroll style=--width:{}", std::reduce(widths.begin(), widths.end())),
         {element(part.is_text ? "table class=words" : "table",

@@ -1,9 +1,9 @@
-// HTML in which text stays text: only what is made here is markup.
+// The pieces that report.html is built from. Names, captions and error messages come from users and
+// methods, and must never become markup. So every string that is converted to Html is escaped, and
+// markup comes only from `element` and `Html::trusted`.
 #pragma once
 
-#include <string>
-
-#include "report/figure.hpp"
+#include "report/figures/figures.hpp"
 #include "report/table.hpp"
 
 namespace nebench::host {
@@ -15,7 +15,7 @@ class Html {
   Html(std::string_view text);
   Html(const std::string& text) : Html(std::string_view(text)) {}
   Html(const char* text) : Html(std::string_view(text)) {}
-  /// For the program's own markup.
+  /// Takes `markup` as it is, so it must be the program's own.
   static Html trusted(std::string markup);
 
   Html& operator+=(const Html& more);
@@ -26,12 +26,12 @@ class Html {
   std::string markup_;
 };
 
-/// `tag` is the program's own: a name and any attributes, as in "p class=note".
+/// `tag` is a name with any attributes, as in "p class=note". It is not escaped.
 Html element(std::string_view tag, std::initializer_list<Html> children);
 
-/// In as many parts as the width of the page calls for.
+/// The table, split into as many parts as the width of the page calls for.
 Html table_html(const ReportTable& table);
-/// With its SVG inline, and every id in that made unique by the figure's `number`.
+/// The figure with its SVG inline. `number` makes the ids in that SVG unique on the page.
 Html figure_html(const Figure& figure, std::size_t number);
 /// A page that can load nothing and run nothing.
 std::string html_document(const std::string& title, const Html& body);

@@ -1,13 +1,15 @@
-#include "report/latex.hpp"
-
+// Writes a table as LaTeX. The names in a table are the user's and may hold any character, yet the
+// file must compile with any engine and font encoding. So all that TeX would interpret is escaped,
+// and a letter that pdfLaTeX lacks is shown as its code. A float cannot break across pages, so a
+// large table becomes several floats.
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 #include <boost/locale/utf.hpp>
 
-#include "base/text.hpp"
-#include "report/printable.hpp"
+#include "report/table_files.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
@@ -19,7 +21,8 @@ using Cell = ReportTable::Cell;
 constexpr std::size_t longest_line = 34;
 constexpr std::size_t most_lines = 40;
 
-/// Its arguments are a letter, and what stands in for that if pdfLaTeX has no definition of it.
+/// This macro takes a letter, and the text to show in its place if pdfLaTeX has no definition of
+/// it.
 constexpr std::string_view letter_macro =
     R"(\ProvideDocumentCommand\nebenchletter{mm}{\ifdefined\Umathchar#1\else
   \ifcsname u8:\detokenize{#1}\endcsname{\fontencoding{T1}\selectfont#1}\else#2\fi\fi}
@@ -50,7 +53,7 @@ const std::map<char32_t, std::string_view> commands{{'\\', R"(\textbackslash{})"
                                                     {U'▼', R"($\downarrow$)"},
                                                     {U'≈', R"($\approx$)"}};
 
-/// From α to ω. LaTeX has no command for omicron.
+/// The commands for the letters from α to ω. LaTeX has none for omicron.
 const std::vector<std::string> greek = split_list(
     "alpha, beta, gamma, delta, epsilon, zeta, eta, theta, iota, kappa, lambda, mu, nu, xi, "
     "mathit{o}, "
@@ -98,20 +101,19 @@ std::string cell_text(const Cell& cell) {
   return cell.error.empty() ? text : fmt::format(R"({}\,{{\scriptsize$\pm${}}})", text, cell.error);
 }
 
+std::size_t text_length(const Cell& cell) { return length_of(cell.text); }
+
 std::string tabular(const ReportTable& table) {
   std::string columns;
-  for (std::size_t column = 0; column < table.rows.front().size(); ++column) {
-    const bool wraps = std::ranges::any_of(table.rows, [&](const ReportTable::Row& row) {
-      return length_of(row[column].text) > longest_line;
-    });
-    columns += wraps ? R"(>{\raggedright\arraybackslash}p{20em})"
-               : table.is_text || column < table.key_columns ? "l"
-                                                             : "r";
+  for (std::size_t column = 0; const std::size_t longest : table.column_widths(text_length)) {
+    const bool is_words = column++ < table.key_columns || table.is_text;
+    columns += longest > longest_line ? R"(>{\raggedright\arraybackslash}p{20em})"
+               : is_words             ? "l"
+                                      : "r";
   }
   std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\toprule\n", columns);
   for (const ReportTable::Row& row : table.rows) {
-    std::vector<std::string> cells;
-    std::ranges::transform(row, std::back_inserter(cells), cell_text);
+    const Texts cells = transformed(row, cell_text);
     // A rule would take a parenthesis that follows it for an option.
     text +=
         fmt::format("{}{} \\\\\n", cells.front().starts_with('(') ? "{}" : "", join(cells, " & "));
@@ -122,17 +124,14 @@ std::string tabular(const ReportTable& table) {
 
 /// As many rows as fit on a page, if each were as high as the highest.
 std::size_t rows_per_page(const ReportTable& table) {
-  std::size_t longest = 0;
-  for (const ReportTable::Row& row : table.rows) {
-    for (const Cell& cell : row) longest = std::max(longest, length_of(cell.text));
-  }
+  const std::size_t longest = std::ranges::max(table.column_widths(text_length));
   return std::max<std::size_t>(1, most_lines / (1 + longest / longest_line));
 }
 
 }  // namespace
 
 std::string latex_table(const ReportTable& table) {
-  const auto width_of = [](const Cell& cell) {
+  const auto width_of = [](const ReportTable::Cell& cell) {
     return std::min(length_of(plain_text(cell)), longest_line) + 2;
   };
   const std::vector<ReportTable> parts = table.split({120, width_of, rows_per_page(table)});

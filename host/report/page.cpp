@@ -1,10 +1,7 @@
 #include "report/page.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "report/failures.hpp"
 #include "report/html.hpp"
 #include "report/protocol_text.hpp"
 #include "report/score_tables.hpp"
@@ -26,12 +23,18 @@ Html folded(const std::string& summary, const Html& content) {
   return element("details", {element("summary", {summary}), content});
 }
 
+/// An element with this tag for each of the texts.
+Html elements(std::string_view tag, std::span<const std::string> texts) {
+  Html all;
+  for (const std::string& text : texts) all += element(tag, {text});
+  return all;
+}
+
 Html judgements_html(std::span<const Judgement> judgements) {
   Html all;
   for (const auto& [headline, verdict, details] : judgements) {
-    Html lines = element("p", {element("b", {headline})});
-    for (const std::string& detail : details) lines += paragraph(detail);
-    all += element(fmt::format("div class=\"judgement {}\"", name_of(verdict)), {lines});
+    all += element(fmt::format("div class=\"judgement {}\"", name_of(verdict)),
+                   {element("p", {element("b", {headline})}), elements("p", details)});
   }
   return all;
 }
@@ -40,7 +43,7 @@ Html failures_html(std::span<const Failure> failures) {
   Html all;
   for (const auto& [headline, cause, last_output, replay] : failures) {
     Html lines = element("p", {element("b", {headline})});
-    for (const std::string& line : cause) lines += paragraph(line);
+    lines += elements("p", cause);
     Html output;
     for (const std::string& line : last_output) (output += line) += Html::trusted("\n");
     if (!output.empty()) lines += element("pre", {output});
@@ -94,7 +97,7 @@ class PageMaker {
  private:
   using BoardPart = Html (PageMaker::*)(const Board&);
 
-  /// One without content is left out.
+  /// A section without content is left out.
   void add_section(const std::string& title, const std::string& lead, const Html& content) {
     if (content.empty()) return;
     const std::string id = file_name_of(title);
@@ -107,7 +110,7 @@ class PageMaker {
     Html notices;
     if (analysis_.pending_trials > 0)
       notices += element("p class=notice", {describe_progress(analysis_)});
-    for (const std::string& problem : problems) notices += element("p class=notice", {problem});
+    notices += elements("p class=notice", problems);
     return element("header",
                    {element("h1", {study_.name}),
                     note(fmt::format("{}, {} and {}; {}", counted(study_.methods.size(), "method"),
@@ -116,6 +119,7 @@ class PageMaker {
                     element("nav", {links_}), notices});
   }
 
+  /// Renders a table and keeps it for the files in tables/, unless it has only a header.
   Html table(ReportTable table) {
     return table.rows.size() < 2 ? Html() : table_html(tables_.emplace_back(std::move(table)));
   }
@@ -132,7 +136,7 @@ class PageMaker {
     return is_long ? folded(summary, html) : html;
   }
 
-  /// Those that are `wanted` and not yet on the page.
+  /// Renders the figures that `wanted` accepts and that are not yet on the page.
   Html figures(const auto& wanted) {
     Html all;
     for (std::size_t index = 0; index < figures_.size(); ++index) {
@@ -154,7 +158,8 @@ class PageMaker {
     return element("article", {all, more});
   }
 
-  /// For each board, its `part` and its figures of `section`; and then the figures of no board.
+  /// Renders each board's `part` and its figures of `section`, and then the section's other
+  /// figures.
   Html for_boards(std::optional<Section> section, BoardPart part = nullptr) {
     Html all;
     for (const Board& board : analysis_.boards) {
@@ -239,11 +244,8 @@ class PageMaker {
 
   Html protocol() const {
     const auto [paragraphs, references] = describe_protocol(analysis_);
-    Html text;
-    for (const std::string& each : paragraphs) text += paragraph(each);
-    Html items;
-    for (const std::string& reference : references) items += element("li", {reference});
-    return element("div", {element("blockquote", {text}), element("ul class=note", {items})});
+    return element("div", {element("blockquote", {elements("p", paragraphs)}),
+                           element("ul class=note", {elements("li", references)})});
   }
 
   const Analysis& analysis_;

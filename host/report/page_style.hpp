@@ -4,7 +4,8 @@
 
 namespace nebench::host {
 
-/// Blue and orange stand for better and worse, always with a mark that does without colour.
+/// The style sheet of report.html. Blue and orange stand for better and worse, and always come with
+/// a mark that can be read without colour.
 inline constexpr std::string_view page_style = R"(
 :root {
   --ink: #1d2329; --grey: #5c6670; --rule: #d9dee3; --wash: #f4f6f8;

@@ -12,8 +12,6 @@
 namespace nebench::host {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 constexpr Source demsar{"Demšar 2006",
                         "Demšar (2006). Statistical comparisons of classifiers over multiple data "
                         "sets. Journal of Machine Learning Research 7."};
@@ -62,11 +60,11 @@ Texts describe_tasks(const Study& study, const Records& records, Citations& cite
     const std::span variants(
         task, std::find_if_not(task, study.tasks.end(),
                                [&](const Subject& other) { return are_variants(*task, other); }));
-    account.variants.resize(variants.size());
-    std::ranges::transform(variants, account.variants.begin(), stored_task);
+    account.variants = transformed(variants, stored_task);
     Texts sentences = account.variants.front()->describe(account);
     if (const auto [first, is_new] = first_of_kind.try_emplace(task->family, sentences); !is_new) {
-      // What the first one said and this one does not cannot be put as a difference.
+      // If this task lacks a sentence that the first one has, a list of differences would not show
+      // that, so it is described in full.
       const bool drops = !std::ranges::equal(
           sentences, first->second, [](const std::string& ours, const std::string& theirs) {
             return !ours.empty() || theirs.empty();

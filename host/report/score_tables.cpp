@@ -10,7 +10,6 @@ namespace nebench::host {
 namespace {
 
 using Tone = ReportTable::Tone;
-using Texts = std::vector<std::string>;
 
 const ReportTable::Cell nothing{"-", "", Tone::absent};
 constexpr std::string_view marks = "▲ is better, ▼ worse and ≈ equivalent; no mark is undecided.";
@@ -27,11 +26,6 @@ ReportTable board_table(const Board& board, std::string_view name, std::string_v
 Texts header_of(const Study& study, const Board& board, Texts keys = {"method"}) {
   std::ranges::move(labels_of(study.datasets, board.datasets), std::back_inserter(keys));
   return keys;
-}
-
-ReportTable::Row& add_method(ReportTable& table, const Study& study, std::size_t method) {
-  table.add_row({study.methods[method].label()});
-  return table.rows.back();
 }
 
 ReportTable::Cell score_cell(const Entry& entry) {
@@ -62,7 +56,8 @@ ReportTable::Cell difference_cell(const Comparison& comparison) {
           tones[static_cast<std::size_t>(comparison.verdict)]};
 }
 
-/// A row for each contrast, with its difference on each dataset and across them.
+/// Makes a row for each contrast, with its difference on each dataset and across them. If
+/// there are two `keys`, `second_key(contrast)` fills the second column.
 ReportTable contrasts_table(const Study& study, const Board& board,
                             std::span<const Contrast> contrasts, const Texts& keys,
                             const auto& second_key) {
@@ -71,7 +66,7 @@ ReportTable contrasts_table(const Study& study, const Board& board,
   const bool with_mean = board.datasets.size() > 1;
   if (with_mean) table.rows[0].push_back({"mean"});
   for (const Contrast& contrast : contrasts) {
-    ReportTable::Row& row = add_method(table, study, contrast.method);
+    ReportTable::Row& row = table.add_row({study.methods[contrast.method].label()});
     if (keys.size() > 1) row.push_back({second_key(contrast)});
     for (const std::size_t dataset : board.datasets) {
       const auto found = std::ranges::find(contrast.on_each, dataset, &Comparison::dataset);
@@ -107,7 +102,7 @@ ReportTable leaderboard_table(const Study& study, const Board& board,
   const bool with_mean = board.datasets.size() > 1;
   if (with_mean) table.rows[0].push_back({"mean"});
   for (const Standing& row : leaderboard.rows) {
-    ReportTable::Row& cells = add_method(table, study, row.method);
+    ReportTable::Row& cells = table.add_row({study.methods[row.method].label()});
     std::ranges::transform(row.entries, std::back_inserter(cells), score_cell);
     if (with_mean)
       cells.push_back(row.mean ? ReportTable::Cell{format_percent(*row.mean)} : nothing);
@@ -129,7 +124,7 @@ ReportTable tests_table(const Study& study, const Board& board, const Leaderboar
     if (!contrast.across) continue;
     const Comparison& across = *contrast.across;
     const auto& interval = across.test->interval_95;
-    table.add_row(
+    ReportTable::Row& row = table.add_row(
         {study.methods[contrast.method].label(), std::to_string(across.datasets),
          format_points(across.mean_difference),
          interval
@@ -137,7 +132,7 @@ ReportTable tests_table(const Study& study, const Board& board, const Leaderboar
              : nothing.text,
          format_p(across.test->p), format_p(*across.p_holm), format_p(*across.other_fits.p),
          format_p(*across.p_wilcoxon), std::string(name_of(across.verdict))});
-    table.rows.back().back().tone = difference_cell(across).tone;
+    row.back().tone = difference_cell(across).tone;
   }
   return table;
 }
@@ -170,32 +165,32 @@ ReportTable ranks_table(const Study& study, const Board& board) {
 }
 
 ReportTable drill_down_table(const Study& study, const Board& board, const DrillDown& drill_down) {
-  const bool one_side = drill_down.sides.size() == 1;
+  const bool one_value = drill_down.values.size() == 1;
   ReportTable table = contrasts_table(study, board, drill_down.contrasts,
-                                      one_side ? Texts{"method"} : Texts{"method", "side"},
-                                      [](const Contrast& contrast) { return contrast.side; });
+                                      one_value ? Texts{"method"} : Texts{"method", "side"},
+                                      [](const Contrast& contrast) { return contrast.value; });
   table.name = drill_down.name;
   table.caption =
       fmt::format("{}: {} with {} minus that with {}, in points. {}", drill_down.title,
                   board.leaderboard().metric.name,
-                  one_side ? drill_down.sides.front() : "each side", drill_down.reference, marks);
+                  one_value ? drill_down.values.front() : "each side", drill_down.reference, marks);
   return table;
 }
 
 ReportTable controls_table(const Study& study, const Board& board) {
-  const Controls& controls = *board.controls;
+  const Metric& metric = board.leaderboard().metric;
   ReportTable table = board_table(
       board, "controls",
       fmt::format("The percentage of each method's {}{} that the strongest control reaches too.",
-                  board.leaderboard().metric.name,
-                  controls.floor > 0 ? fmt::format(" above {:g}", 100 * controls.floor) : ""),
+                  metric.name,
+                  metric.chance > 0 ? fmt::format(" above {:g}", 100 * metric.chance) : ""),
       header_of(study, board));
-  ReportTable::Row& names =
-      table.rows.emplace_back(ReportTable::Row{{"strongest control", "", Tone::absent}});
-  for (const auto& control : controls.strongest)
+  ReportTable::Row names{{"strongest control", "", Tone::absent}};
+  for (const auto& control : board.controls->strongest)
     names.push_back({control ? study.methods[*control].label() : nothing.text, "", Tone::absent});
-  for (const auto& [method, shares] : controls.shares) {
-    ReportTable::Row& row = add_method(table, study, method);
+  table.rows.push_back(names);
+  for (const auto& [method, shares] : board.controls->shares) {
+    ReportTable::Row& row = table.add_row({study.methods[method].label()});
     for (const auto& share : shares)
       row.push_back(share ? ReportTable::Cell{fmt::format("{:.0f}", 100 * *share)} : nothing);
   }
@@ -210,19 +205,15 @@ ReportTable optimism_table(const Study& study, const Board& board) {
                   board.leaderboard().metric.name),
       {"method", "datasets", "most candidates", "score", "best on test", "optimism", "at most"});
   for (const Standing& row : board.leaderboard().rows) {
-    std::vector<double> scores;
-    std::vector<double> gains;
-    std::size_t candidates = 0;
-    for (const Entry& entry : row.entries) {
-      if (!entry.score) continue;
-      scores.push_back(*entry.score);
-      gains.push_back(entry.optimism);
-      candidates = std::max(candidates, entry.result->candidates);
-    }
-    if (scores.empty()) continue;
-    table.add_row({study.methods[row.method].label(), std::to_string(scores.size()),
-                   std::to_string(candidates), format_percent(mean(scores)),
-                   format_percent(mean(scores) + mean(gains)), format_points(mean(gains)),
+    const std::vector<Entry> entries = row.finished();
+    if (entries.empty()) continue;
+    const double score = mean(transformed(entries, [](const Entry& each) { return *each.score; }));
+    const auto gains = transformed(entries, &Entry::optimism);
+    const auto choices =
+        transformed(entries, [](const Entry& each) { return each.result->choices; });
+    table.add_row({study.methods[row.method].label(), std::to_string(entries.size()),
+                   std::to_string(std::ranges::max(choices)), format_percent(score),
+                   format_percent(score + mean(gains)), format_points(mean(gains)),
                    format_points(std::ranges::max(gains))});
   }
   return table;
@@ -249,8 +240,8 @@ ReportTable correlations_table(const Board& board) {
                   "methods that finished on all. Variants of one graph allow no p.",
                   board.leaderboard().metric.name),
       {"property", "datasets", "r", "p"});
-  for (const auto& [property, points, r, p] : board.correlations) {
-    table.add_row({property, std::to_string(points.size()), fmt::format("{:+.2f}", r),
+  for (const auto& [property, datasets, values, scores, r, p] : board.correlations) {
+    table.add_row({property, std::to_string(datasets.size()), fmt::format("{:+.2f}", r),
                    p ? format_p(*p) : nothing.text});
   }
   return table;

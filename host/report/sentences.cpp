@@ -1,6 +1,7 @@
 #include "report/sentences.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -10,16 +11,11 @@
 namespace nebench::host {
 namespace {
 
-using Texts = std::vector<std::string>;
+constexpr std::size_t log_lines = 5;
 
 std::string scope_of(const Study& study, const Comparison& comparison) {
   return comparison.dataset ? "on " + study.datasets[*comparison.dataset].label()
                             : "across " + counted(comparison.datasets, "dataset");
-}
-
-bool wins_anywhere(const Contrast& contrast) {
-  return contrast.datasets_with(Verdict::better) > 0 ||
-         (contrast.across && contrast.across->verdict == Verdict::better);
 }
 
 const Standing& row_of(const Board& board, std::size_t method) {
@@ -28,23 +24,23 @@ const Standing& row_of(const Board& board, std::size_t method) {
 
 std::size_t most_settings(const Standing& row) {
   std::size_t settings = 0;
-  for (const Entry& entry : row.entries) {
-    if (entry.score) settings = std::max(settings, entry.result->settings.size());
-  }
+  for (const Entry& entry : row.finished())
+    settings = std::max(settings, entry.result->settings.size());
   return settings;
 }
 
+/// Whether the method wins anywhere against a baseline that had fewer settings to select from.
 bool beats_less_tuned(const Board& board, const Contrast& contrast) {
-  return wins_anywhere(contrast) && most_settings(row_of(board, contrast.baseline)) <
-                                        most_settings(row_of(board, contrast.method));
+  const bool wins = contrast.datasets_with(Verdict::better) > 0 ||
+                    (contrast.across && contrast.across->verdict == Verdict::better);
+  return wins && most_settings(row_of(board, contrast.baseline)) <
+                     most_settings(row_of(board, contrast.method));
 }
 
-/// "width 128 and 6 settings", of a row that finished somewhere.
+/// Returns words such as "width 128 and 6 settings". The row must have finished somewhere.
 std::string format_effort(const Standing& row) {
   std::set<std::size_t> widths;
-  for (const Entry& entry : row.entries) {
-    if (entry.score) widths.insert(entry.result->fit->node_width);
-  }
+  for (const Entry& entry : row.finished()) widths.insert(entry.result->fit->node_width);
   const std::size_t widest = *widths.rbegin();
   const std::string width = widest == 0 ? "no vectors"
                             : widths.size() == 1
@@ -53,20 +49,21 @@ std::string format_effort(const Standing& row) {
   return fmt::format("{} and {}", width, counted(most_settings(row), "setting"));
 }
 
-/// Widths, tuning, and the datasets that one side lacks.
+/// Says what may make a comparison unfair: the widths, the numbers of settings, and the datasets on
+/// which only one of the two methods finished.
 std::string format_caveats(const Study& study, const Board& board, const Contrast& contrast) {
   const Standing* ours = &row_of(board, contrast.method);
   const Standing* theirs = &row_of(board, contrast.baseline);
   std::string text = fmt::format("{}, against {}", format_effort(*ours), format_effort(*theirs));
   if (beats_less_tuned(board, contrast)) text += ": the baseline was tuned less";
-  for (const auto& [side, other] : {std::pair(ours, theirs), std::pair(theirs, ours)}) {
+  for (const auto& [one, other] : {std::pair(ours, theirs), std::pair(theirs, ours)}) {
     std::vector<std::size_t> alone;
     for (std::size_t column = 0; column < board.datasets.size(); ++column) {
-      if (side->entries[column].score && !other->entries[column].score)
+      if (one->entries[column].score && !other->entries[column].score)
         alone.push_back(board.datasets[column]);
     }
     if (alone.empty()) continue;
-    text += fmt::format("; only {} finished on {}", study.methods[side->method].label(),
+    text += fmt::format("; only {} finished on {}", study.methods[one->method].label(),
                         join(labels_of(study.datasets, alone)));
   }
   return text;
@@ -113,7 +110,8 @@ void add_evidence(const Study& study, const Contrast& contrast, Judgement& judge
     judgement.details.push_back(fmt::format("{} on {}", name_of(verdict), join(datasets)));
 }
 
-/// What follows "is" or "are" in a summary, and the verdict that it sorts by.
+/// Returns the verdict by which a summary sorts the contrast, and the words that follow "is" or
+/// "are" in its sentence.
 std::pair<Verdict, std::string> predicate_of(const Study& study, const Contrast& contrast) {
   const auto relation = [&](Verdict verdict) {
     constexpr std::string_view words[] = {"better than", "worse than", "equivalent to",
@@ -140,9 +138,16 @@ std::pair<Verdict, std::string> predicate_of(const Study& study, const Contrast&
                                : format_list(parts)};
 }
 
-bool lacks_verdict(const Study& study, const Board& board, std::size_t method) {
-  return baseline_of(study, method) != method &&
-         std::ranges::count(board.leaderboard().contrasts, method, &Contrast::method) == 0;
+/// Splits `text` into lines. A line that was overwritten, as a progress bar is, keeps only its last
+/// state.
+Texts lines_of(std::string_view text) {
+  Texts lines;
+  for (const auto part : std::views::split(text, '\n')) {
+    std::string_view line(part.begin(), part.end());
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    lines.emplace_back(line.substr(line.rfind('\r') + 1));
+  }
+  return lines;
 }
 
 }  // namespace
@@ -184,22 +189,21 @@ std::vector<Conclusion> summarise_verdicts(const Study& study, const Board& boar
                                            const Leaderboard& leaderboard) {
   if (leaderboard.rows.empty()) return {{"not applicable: " + board.results.front().message}};
 
-  std::vector<std::pair<std::pair<Verdict, std::string>, Texts>> groups;
+  std::vector<Conclusion> sentences;
+  std::map<std::string, Texts> methods;  // Those that share each predicate.
   Texts better_tuned;
   for (const Contrast& contrast : leaderboard.contrasts) {
     const std::string label = study.methods[contrast.method].label();
-    const auto predicate = predicate_of(study, contrast);
-    auto group = std::ranges::find(groups, predicate, &decltype(groups)::value_type::first);
-    if (group == groups.end()) group = groups.emplace(group, predicate, Texts());
-    group->second.push_back(fmt::format("{} ({})", label, format_points(contrast.mean_difference)));
-    if (predicate.first == Verdict::better && beats_less_tuned(board, contrast))
+    const auto [verdict, words] = predicate_of(study, contrast);
+    Texts& alike = methods[words + "."];
+    if (alike.empty()) sentences.push_back({"", words + ".", verdict});
+    alike.push_back(fmt::format("{} ({})", label, format_points(contrast.mean_difference)));
+    if (verdict == Verdict::better && beats_less_tuned(board, contrast))
       better_tuned.push_back(label);
   }
-  std::vector<Conclusion> sentences;
-  sentences.reserve(groups.size());
-  for (const auto& [predicate, methods] : groups) {
-    sentences.push_back({format_list(methods) + (methods.size() == 1 ? " is " : " are "),
-                         predicate.second + ".", predicate.first});
+  for (Conclusion& sentence : sentences) {
+    const Texts& alike = methods[sentence.predicate];
+    sentence.subject = format_list(alike) + (alike.size() == 1 ? " is " : " are ");
   }
   std::ranges::stable_sort(sentences, {}, &Conclusion::verdict);
   if (!better_tuned.empty())
@@ -208,7 +212,8 @@ std::vector<Conclusion> summarise_verdicts(const Study& study, const Board& boar
 
   Texts unjudged;
   for (const Standing& row : leaderboard.rows) {
-    if (lacks_verdict(study, board, row.method))
+    if (baseline_of(study, row.method) != row.method &&
+        !board.leaderboard().contrast_of(row.method))
       unjudged.push_back(study.methods[row.method].label());
   }
   if (!unjudged.empty()) {
@@ -229,8 +234,8 @@ std::vector<Judgement> state_verdicts(const Study& study, const Board& board) {
     Judgement& judgement = judgements.emplace_back();
     judgement.headline = fmt::format("{} against {}: ", study.methods[row.method].label(),
                                      study.methods[baseline].label());
-    const auto contrast = std::ranges::find(leaderboard.contrasts, row.method, &Contrast::method);
-    if (contrast == leaderboard.contrasts.end()) {
+    const Contrast* contrast = leaderboard.contrast_of(row.method);
+    if (contrast == nullptr) {
       judgement.headline += "no verdict, since there is no dataset where both finished";
       continue;
     }
@@ -257,12 +262,41 @@ std::string describe_ranking(const Study& study, const Board& board) {
       left_out.push_back(study.methods[row.method].label());
   }
   for (const std::size_t dataset : board.datasets) {
-    if (std::ranges::count(ranking.datasets, dataset) == 0)
+    if (!contains(ranking.datasets, dataset))
       left_out.push_back("the dataset " + study.datasets[dataset].label());
   }
   if (left_out.empty()) return text;
   return fmt::format("{} The test needs a full table, and so leaves out {}.", text,
                      format_list(left_out));
+}
+
+std::vector<Failure> list_failures(const Analysis& analysis) {
+  const Study& study = analysis.study;
+  std::map<std::tuple<std::size_t, std::size_t, Status>, std::vector<const Cell*>> groups;
+  for (std::size_t index = 0; const Cell& cell : study.cells) {
+    const auto status = analysis.outcomes[index++].status;
+    if (status && is_failure(*status))
+      groups[{cell.method, cell.dataset, *status}].push_back(&cell);
+  }
+
+  std::vector<Failure> failures;
+  for (const auto& [key, cells] : groups) {
+    std::set<std::size_t> trials;
+    for (const Cell* each : cells) trials.insert(each->trial);
+    const Cell& cell = *cells.front();
+    const Outcome outcome = outcome_of(cell, analysis.records);
+    Failure& failure = failures.emplace_back();
+    failure.headline = fmt::format("{} on {}: {} ({})", study.methods[cell.method].label(),
+                                   study.datasets[cell.dataset].label(),
+                                   status_name(outcome.status), counted(trials.size(), "trial"));
+    failure.cause = lines_of(outcome.message);
+    if (outcome.evaluation == nullptr) continue;
+    auto& lines = failure.last_output = lines_of(outcome.evaluation->log);
+    if (lines.size() > log_lines) lines.erase(lines.begin(), lines.end() - log_lines);
+    failure.replay =
+        fmt::format("nebench trial {} {}", shell_word(study.experiment_file), cell.trial);
+  }
+  return failures;
 }
 
 }  // namespace nebench::host

@@ -1,17 +1,15 @@
 #include "report/study_tables.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/system.hpp"
+#include "report/wording.hpp"
 #include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 std::string format_count(std::uint64_t count) {
   return fmt::format("{}", fmt::group_digits(count));
@@ -27,9 +25,7 @@ ReportTable measurements_table(const Study& study, std::span<const Result> resul
   const std::string task = study.tasks[results.front().task].label();
   Texts metrics = metrics_of(study.tasks[results.front().task]);
   for (const Result& result : results) {
-    for (const Selection::Metric& metric : result.selection.metrics) {
-      if (std::ranges::count(metrics, metric.name) == 0) metrics.push_back(metric.name);
-    }
+    for (const MetricScores& metric : result.selection.metrics) add_once(metrics, metric.name);
   }
   ReportTable table{fmt::format("task-{}-{}", results.front().task + 1, file_name_of(task)),
                     task + ", means over the repeats",
@@ -37,10 +33,10 @@ ReportTable measurements_table(const Study& study, std::span<const Result> resul
                     2};
   for (const std::string& metric : metrics) table.rows[0].push_back({metric});
   for (const Result& result : results) {
-    table.add_row({study.datasets[result.dataset].label(), study.methods[result.method].label()});
-    ReportTable::Row& row = table.rows.back();
+    ReportTable::Row& row = table.add_row(
+        {study.datasets[result.dataset].label(), study.methods[result.method].label()});
     for (const std::string& name : metrics) {
-      const Selection::Metric* metric = result.selection.find(name);
+      const MetricScores* metric = result.selection.find(name);
       row.push_back({metric == nullptr ? "" : fmt::format("{:.4g}", mean(metric->score))});
     }
     if (!result.ok())
@@ -49,7 +45,7 @@ ReportTable measurements_table(const Study& study, std::span<const Result> resul
   return table;
 }
 
-/// A row for each of `subjects`, with its details of these names.
+/// Adds a row for each subject. The table's header names the details that fill its columns.
 ReportTable details_table(ReportTable table, const std::vector<Subject>& subjects) {
   for (const Subject& subject : subjects) {
     Texts row{subject.label()};
@@ -128,8 +124,8 @@ ReportTable chosen_table(const Study& study, const Board& board) {
   table.key_columns = 2;
   table.topic = board.title;
   for (const Standing& row : board.leaderboard().rows) {
-    for (const Entry& entry : row.entries) {
-      if (!entry.score || entry.result->candidates < 2) continue;
+    for (const Entry& entry : row.finished()) {
+      if (entry.result->choices < 2) continue;
       const Result& result = *entry.result;
       const Choice& usual = result.selection.usual;
       const bool tuned = result.settings.size() > 1;
@@ -156,9 +152,8 @@ ReportTable parameters_table(const Analysis& analysis) {
     if (cell.status != Status::ok || !settings.insert(cell.setting).second) continue;
     for (const std::string& word : words_of(cell.setting)) {
       const std::string name = word.substr(0, word.find('='));
-      const std::string value = word.substr(word.find('=') + 1);
-      if (!values.contains(name)) names.push_back(name);
-      if (std::ranges::count(values[name], value) == 0) values[name].push_back(value);
+      add_once(names, name);
+      add_once(values[name], word.substr(word.find('=') + 1));
     }
   }
 

@@ -5,12 +5,13 @@
 #include <ranges>
 #include <span>
 
-#include "report/printable.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
 
-/// `items` in the fewest runs of at most `most`, as even as can be; one run if there are none.
+/// Divides `items` into the fewest runs of at most `most`, as equal as can be. No items give one
+/// empty run.
 template <class Item>
 std::vector<std::span<const Item>> even_runs(std::span<const Item> items, std::size_t most) {
   std::vector<std::span<const Item>> runs;
@@ -23,22 +24,21 @@ std::vector<std::span<const Item>> even_runs(std::span<const Item> items, std::s
 
 }  // namespace
 
-void ReportTable::add_row(const std::vector<std::string>& texts) {
-  Row& row = rows.emplace_back();
-  for (const std::string& text : texts) row.push_back({text});
+ReportTable::Row& ReportTable::add_row(const Texts& texts) {
+  return rows.emplace_back(transformed(texts, [](const std::string& text) { return Cell{text}; }));
 }
 
-std::vector<std::size_t> ReportTable::column_widths(const Fit& fit) const {
+std::vector<std::size_t> ReportTable::column_widths(std::size_t (*width_of)(const Cell&)) const {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], fit.width_of(row[column]));
+      widths[column] = std::max(widths[column], width_of(row[column]));
   }
   return widths;
 }
 
 std::vector<ReportTable> ReportTable::split(const Fit& fit) const {
-  const std::vector<std::size_t> widths = column_widths(fit);
+  const std::vector<std::size_t> widths = column_widths(fit.width_of);
   const std::span<const std::size_t> all = widths;
   const auto total = [](auto run) { return std::reduce(run.begin(), run.end()); };
   // However long the keys are, they leave half of the room to the rest.

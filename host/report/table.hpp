@@ -1,4 +1,6 @@
-// A table of plain text, which each output escapes and lays out in its own way.
+// A table of plain text. Each table of a report is made once in this form, and the terminal, HTML,
+// Markdown and LaTeX each escape it and lay it out in their own way. A study may have dozens of
+// datasets, so a table can split itself into parts that fit an output's width.
 #pragma once
 
 #include <string>
@@ -16,31 +18,36 @@ struct ReportTable {
   };
   using Row = std::vector<Cell>;
 
-  std::string name;  ///< Of its files.
+  std::string name;  ///< The name of its files, without the extension.
   std::string caption;
-  std::vector<Row> rows;        ///< The first is the header. All have its length.
-  std::size_t key_columns = 1;  ///< They say what a row is about, and so every part repeats them.
-  bool is_text = false;         ///< Its other columns hold words, not numbers.
-  std::string topic;            ///< What the caption takes for granted, as under a heading.
+  std::vector<Row> rows;  ///< The first is the header. All have its length.
+  /// How many of the first columns say what a row is about. Every part repeats them.
+  std::size_t key_columns = 1;
+  bool is_text = false;  ///< Whether the other columns hold words, not numbers.
+  /// What the page says in a heading above the table, such as the task and evaluator.
+  std::string topic;
 
-  /// With the topic, for a table that stands alone.
+  /// The topic and the caption, for a table that is shown without a heading.
   std::string full_caption() const { return topic.empty() ? caption : topic + ". " + caption; }
 
-  void add_row(const std::vector<std::string>& texts);
+  Row& add_row(const std::vector<std::string>& texts);
 
+  /// The room that an output has for one part of a table.
   struct Fit {
-    std::size_t width;                          ///< Of a part, in the unit of `width_of`.
-    std::size_t (*width_of)(const Cell& cell);  ///< With the gap to the next column.
-    std::size_t rows = ~std::size_t{0};         ///< Below the header.
+    std::size_t width;                          ///< It is in the unit of `width_of`.
+    std::size_t (*width_of)(const Cell& cell);  ///< It includes the gap to the next column.
+    std::size_t rows = ~std::size_t{0};         ///< The header does not count.
   };
-  std::vector<std::size_t> column_widths(const Fit& fit) const;
-  /// In the fewest even parts that fit. Columns of words are never parted, since they can wrap.
+  /// The width of the widest cell in each column.
+  std::vector<std::size_t> column_widths(std::size_t (*width_of)(const Cell& cell)) const;
+  /// Splits the table into the fewest parts that fit, as equal as can be. A table of words is not
+  /// split between columns, since words can wrap.
   std::vector<ReportTable> split(const Fit& fit) const;
 };
 
-/// "91.2 ±0.3", and a mark for a verdict. It is printable.
+/// The cell as printable text, such as "91.2 ±0.3", followed by the mark of any verdict.
 std::string plain_text(const ReportTable::Cell& cell);
-/// In code points of UTF-8.
+/// Both of these count the code points of UTF-8, not its bytes.
 std::size_t length_of(std::string_view text);
 std::size_t longest_word(std::string_view text);
 /// Shows a verdict without colour: "▲", "▼", "≈" or nothing.

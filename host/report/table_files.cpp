@@ -7,8 +7,7 @@
 
 #include "base/hash.hpp"
 #include "io/file.hpp"
-#include "report/latex.hpp"
-#include "report/printable.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {

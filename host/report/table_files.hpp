@@ -1,4 +1,5 @@
-// Tables for a paper or a README.
+// Writes each table of a report as Markdown and as LaTeX, for a README or a paper. Users edit such
+// files, so each ends with a hash by which a later report can tell whether it may be replaced.
 #pragma once
 
 #include <span>
@@ -8,10 +9,12 @@
 
 namespace nebench::host {
 
-/// Escaped, so that it shows as it is.
+/// Escapes text so that Markdown shows it as it is.
 std::string markdown_text(std::string_view given);
-/// In GitHub's flavour.
+/// The table in GitHub's flavour of Markdown.
 std::string markdown_table(const ReportTable& table);
+/// The table as one or more floats, which need the packages array, booktabs and graphicx.
+std::string latex_table(const ReportTable& table);
 
 /// Writes NAME.md and NAME.tex, and removes those of an earlier call that are not among them. A
 /// file that the user made or edited is neither replaced nor removed; returns a sentence on each

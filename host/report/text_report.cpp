@@ -1,14 +1,11 @@
 #include "report/text_report.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "report/printable.hpp"
 #include "report/score_tables.hpp"
-#include "report/sentences.hpp"
 #include "report/study_tables.hpp"
 #include "report/text_table.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
@@ -20,8 +17,7 @@ std::string format_parts(const ReportTable& table) {
   std::string text;
   for (const ReportTable& part : table.split(terminal)) {
     TextRows rows;
-    for (const ReportTable::Row& row : part.rows)
-      std::ranges::transform(row, std::back_inserter(rows.emplace_back()), plain_text);
+    for (const ReportTable::Row& row : part.rows) rows.push_back(transformed(row, plain_text));
     text += fmt::format("\n{}", format_table(rows, part.key_columns, "  "));
   }
   return text;

@@ -1,7 +1,8 @@
-// The results, for a terminal.
+// The report as a terminal shows it. It keeps to the leaderboards, the verdicts and the failures,
+// and leaves all else to the page. A table that is too wide is printed in several parts.
 #pragma once
 
-#include "report/failures.hpp"
+#include "report/sentences.hpp"
 
 namespace nebench::host {
 
@@ -9,7 +10,7 @@ namespace nebench::host {
 /// leaderboards by ranking metrics.
 std::string format_report(const Analysis& analysis);
 
-/// Empty if there are none.
+/// Returns an empty text if there are no failures.
 std::string format_failures(std::span<const Failure> failures);
 
 }  // namespace nebench::host

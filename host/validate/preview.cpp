@@ -68,7 +68,7 @@ Preview preview(const std::vector<MethodInfo>& methods, const Assignments& param
   for (const Result& scored : summarise(plan.study, records)) {
     PreviewRow& row = result.rows[scored.method];
     if (scored.ok()) {
-      const Selection::Metric& first = scored.selection.metrics.front();
+      const MetricScores& first = scored.selection.metrics.front();
       row.scores[first.name] = mean(first.score);
     } else {
       row.remark = scored.message;

@@ -21,7 +21,7 @@ std::string percent_decoded(std::string text) {
   return text;
 }
 
-/// What inspect.html finds in the study's page; nothing if there is no browser.
+/// Returns what inspect.html finds in the study's page, or nothing if there is no browser.
 std::optional<Findings> inspect(const MadeUp& made) {
   const Folder folder;
   if (shell(folder, "command -v chromium && command -v gnuplot").status != 0) {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <set>
 
+#include "report/figures/board_figures.hpp"
 #include "report/figures/charts.hpp"
-#include "report/figures/rank_diagram.hpp"
 #include "support/property.hpp"
 
 using namespace nebench::host;

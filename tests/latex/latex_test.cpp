@@ -10,7 +10,8 @@ using namespace nebench::test;
 
 namespace {
 
-/// The text of a document with all of the study's tables; nothing if LaTeX is not installed.
+/// Compiles a document with all of the study's tables and returns its text, or nothing if LaTeX is
+/// not installed.
 std::optional<std::string> typeset(const MadeUp& made) {
   const Folder folder;
   if (shell(folder, "command -v pdflatex && command -v pdftotext && kpsewhich booktabs.sty")

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double missing = 0;
 
-/// A row for each method, with one repeat on each dataset. A missing one ran out of time.
+/// Makes a study from a table of scores, with a row for each method and one repeat on each dataset.
+/// A `missing` score stands for a trial that ran out of time.
 ByHand from_table(const std::vector<std::string>& methods,
                   const std::vector<std::vector<double>>& table) {
   ByHand made(int(table.front().size()));
@@ -114,42 +115,42 @@ TEST_CASE("on a table with ties and missing cells, every statistic is SciPy's") 
                                  "e (+8.7) is not shown to differ from a on any of 3 datasets."});
 }
 
-TEST_CASE("each side of a drill-down scores as a study of that side alone would") {
+TEST_CASE("each value of a drill-down scores as a study of that value alone would") {
   const MadeUp made({.datasets = numbered("graph", 3), .settings = 6});
   const Analysis analysis(made.study, made.records);
   using Text = const std::string&;
   const std::map<std::string, std::function<bool(const Cell&, const Candidate&, Text)>> axes{
       {"evaluator",
-       [](const Cell& cell, const Candidate&, Text side) { return cell.evaluator == side; }},
-      {"context", [](const Cell&, const Candidate& it, Text side) { return it.vectors == side; }},
-      {"scaling", [](const Cell&, const Candidate& it, Text side) { return it.scaling == side; }},
+       [](const Cell& cell, const Candidate&, Text value) { return cell.evaluator == value; }},
+      {"context", [](const Cell&, const Candidate& it, Text value) { return it.vectors == value; }},
+      {"scaling", [](const Cell&, const Candidate& it, Text value) { return it.scaling == value; }},
       {"pair-feature",
-       [](const Cell&, const Candidate& it, Text side) { return it.pair_feature == side; }},
+       [](const Cell&, const Candidate& it, Text value) { return it.pair_feature == value; }},
       {"width", [](const Cell& cell, const Candidate&,
-                   Text side) { return cell.setting.starts_with("dim=" + side); }},
-      {"tuning", [](const Cell& cell, const Candidate&, Text side) {
-         return side == "tuned" || cell.setting.starts_with("dim=128 window=5");
+                   Text value) { return cell.setting.starts_with("dim=" + value); }},
+      {"tuning", [](const Cell& cell, const Candidate&, Text value) {
+         return value == "tuned" || cell.setting.starts_with("dim=128 window=5");
        }}};
   std::vector<std::size_t> counts;
   for (const Board& board : analysis.boards) {
     counts.push_back(board.drill_downs.size());
     for (const DrillDown& drill : board.drill_downs) {
       const std::string axis = drill.name.substr(drill.name.find("-by-") + 4);
-      const auto scores_of = [&](Text side) {
+      const auto scores_of = [&](Text value) {
         return scores_with_only(made, [&](const Cell& cell, const Candidate& candidate) {
           return (axis == "evaluator" || cell.evaluator == board.evaluator) &&
-                 axes.at(axis)(cell, candidate, side);
+                 axes.at(axis)(cell, candidate, value);
         });
       };
       const std::vector<double> reference = scores_of(drill.reference);
       for (const Contrast& contrast : drill.contrasts) {
-        INFO(drill.name, ": ", contrast.side);
+        INFO(drill.name, ": ", contrast.value);
         CHECK(contrast.on_each.size() == (axis == "context" ? 1 : 3));
         if (contrast.method != 1) continue;
-        const std::vector<double> side = scores_of(contrast.side);
+        const std::vector<double> ours = scores_of(contrast.value);
         for (const Comparison& on : contrast.on_each)
           CHECK(on.mean_difference ==
-                doctest::Approx(side[*on.dataset] - reference[*on.dataset]).epsilon(1e-12));
+                doctest::Approx(ours[*on.dataset] - reference[*on.dataset]).epsilon(1e-12));
       }
     }
   }

@@ -46,7 +46,7 @@ struct ByHand {
     return records.evaluations[key] = {.train_size = 4, .test_size = 1, .scores = scores};
   }
 
-  /// Two repeats on each dataset, where the new method is ahead by about that dataset's gap.
+  /// Adds two repeats on each dataset, with the new method ahead by about that dataset's gap.
   void add_gaps(const std::vector<double>& gaps) {
     for (std::size_t dataset = 0; dataset < gaps.size(); ++dataset) {
       for (const int repeat : {0, 1}) {
@@ -57,7 +57,7 @@ struct ByHand {
     }
   }
 
-  /// The new method's on the first metric; any across datasets comes first.
+  /// The new method's comparisons by the first metric. Any across datasets comes first.
   std::vector<Comparison> comparisons() const {
     const Analysis analysis(study, records);
     const std::vector<Contrast>& contrasts = analysis.boards[0].leaderboard().contrasts;

@@ -13,7 +13,7 @@ using namespace nebench::host;
 
 namespace {
 
-/// Where gnuplot is not to be found.
+/// Runs `nebench report` with an empty PATH, so that it cannot find gnuplot.
 Output report(const Folder& folder) {
   return shell(folder, "program=$(command -v nebench); PATH= \"$program\" report out");
 }

@@ -5,7 +5,7 @@
 #include <nebench/kit/random.hpp>
 
 #include "report/html.hpp"
-#include "report/latex.hpp"
+#include "report/table_files.hpp"
 #include "report/text_report.hpp"
 #include "support/made_up.hpp"
 #include "support/property.hpp"

@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include "by_hand.hpp"
-#include "judge/leaderboard.hpp"
 #include "report/score_tables.hpp"
 #include "report/text_report.hpp"
 #include "support/made_up.hpp"
@@ -162,7 +161,7 @@ TEST_CASE("among equal methods a winner is rare however large a grid, though not
   }
 }
 
-TEST_CASE("by a metric of which less is better, the order and the verdict turn round") {
+TEST_CASE("by a metric of which less is better, the order and the verdict are reversed") {
   ByHand study(6);
   study.add_gaps({0.05, 0.06, 0.04, 0.05, 0.07, 0.06});
   const Analysis analysis(study.study, study.records);

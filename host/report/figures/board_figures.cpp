@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "report/figures/charts.hpp"
-#include "report/figures/rank_diagram.hpp"
 #include "report/wording.hpp"
 
 namespace nebench::host {
@@ -19,11 +18,8 @@ std::optional<Interval> interval_of(const std::optional<TTest>& test) {
 }
 
 std::vector<double> differences_of(const Contrast& contrast) {
-  std::vector<double> differences;
-  differences.reserve(contrast.on_each.size());
-  for (const Comparison& each : contrast.on_each)
-    differences.push_back(percent * each.mean_difference);
-  return differences;
+  return transformed(contrast.on_each,
+                     [](const Comparison& each) { return percent * each.mean_difference; });
 }
 
 class BoardFigures {
@@ -41,9 +37,9 @@ class BoardFigures {
           : row.mean ? estimate_row(name(row.method), style_of(row.method), percent * *row.mean, {})
                      : ChartRow{name(row.method), "not on all datasets"});
       if (row.mean) score.note = format_percent(*row.mean);
-      const auto contrast = std::ranges::find(ranked_.contrasts, row.method, &Contrast::method);
+      const Contrast* contrast = ranked_.contrast_of(row.method);
       const bool baseline = baseline_of(study_, row.method) == row.method;
-      gaps.rows.push_back(contrast != ranked_.contrasts.end() ? contrast_row(*contrast)
+      gaps.rows.push_back(contrast != nullptr ? contrast_row(*contrast)
                           : baseline
                               ? estimate_row(score.name, style_of(row.method), 0, {}, "baseline")
                               : ChartRow{score.name});
@@ -89,10 +85,9 @@ class BoardFigures {
             canvas.text({(left + right) / 2, y}, number, {Align::centre});
         }
       };
-      const auto finished =
-          std::ranges::count_if(row.entries, [](const Entry& each) { return bool(each.score); });
+      const std::size_t finished = row.finished().size();
       chart.rows.push_back({name(row.method),
-                            std::cmp_less(finished, row.entries.size())
+                            finished < row.entries.size()
                                 ? fmt::format("{} of {}", finished, row.entries.size())
                                 : "",
                             ends, draw});
@@ -104,9 +99,7 @@ class BoardFigures {
                         {pale_colour(legend.size())},
                         LegendEntry::Key::area});
     }
-    Canvas canvas = row_charts({chart});
-    add_legend(canvas, legend);
-    return drawing("stacked", canvas,
+    return drawing("stacked", with_legend(row_charts({chart}), legend),
                    "Each method's scores, stacked by dataset. A method that lacks some has the "
                    "number of its datasets on the right.");
   }
@@ -134,18 +127,16 @@ class BoardFigures {
 
   Drawing drill_down(const DrillDown& drill) const {
     std::vector<std::size_t> methods;
-    for (const Contrast& contrast : drill.contrasts) {
-      if (std::ranges::count(methods, contrast.method) == 0) methods.push_back(contrast.method);
-    }
+    for (const Contrast& contrast : drill.contrasts) add_once(methods, contrast.method);
     std::vector<RowChart> charts;
-    for (const std::string& side : drill.sides) {
+    for (const std::string& value : drill.values) {
       RowChart& chart = charts.emplace_back(
-          RowChart{.axis = {"difference (points)", row_length(drill.sides.size())},
-                   .title = fmt::format("{} against {}", side, drill.reference),
+          RowChart{.axis = {"difference (points)", row_length(drill.values.size())},
+                   .title = fmt::format("{} against {}", value, drill.reference),
                    .zero_line = true});
       for (const std::size_t method : methods) {
         const auto found = std::ranges::find_if(drill.contrasts, [&](const Contrast& contrast) {
-          return contrast.method == method && contrast.side == side;
+          return contrast.method == method && contrast.value == value;
         });
         chart.rows.push_back(found == drill.contrasts.end() ? ChartRow{name(method)}
                                                             : contrast_row(*found));
@@ -157,16 +148,12 @@ class BoardFigures {
   }
 
   Drawing standard_errors() const {
-    return drawing("errors",
-                   spread(fmt::format("standard error of {} (points)", ranked_.metric.name),
-                          [](const Entry& entry) { return entry.standard_error; }),
+    return drawing("errors", spread("standard error of", &Entry::standard_error),
                    fmt::format("Standard errors across repeats. {}", boxes));
   }
 
   Drawing optimism() const {
-    return drawing("optimism",
-                   spread(fmt::format("gain in {} (points)", ranked_.metric.name),
-                          [](const Entry& entry) { return std::optional(entry.optimism); }),
+    return drawing("optimism", spread("gain in", &Entry::optimism),
                    fmt::format("What choosing settings on the test data would add. {}", boxes));
   }
 
@@ -174,13 +161,12 @@ class BoardFigures {
     std::vector<Cost> costs = board_.costs;
     std::erase_if(costs, [](const Cost& cost) { return !cost.score; });
     if (costs.size() < 2) return {};
-    std::vector<LegendEntry> legend;
-    legend.reserve(costs.size());
-    for (const Cost& cost : costs) legend.push_back({name(cost.method), style_of(cost.method)});
-    Canvas canvas = arrange_panels({cost_panel(costs, &Cost::seconds, "time of a fit (s)"),
-                                    cost_panel(costs, &Cost::peak_megabytes, "peak memory (MiB)")});
-    add_legend(canvas, legend);
-    return drawing("costs", canvas,
+    const auto legend = transformed(costs, [&](const Cost& cost) {
+      return LegendEntry{name(cost.method), style_of(cost.method)};
+    });
+    const Canvas panels = arrange({cost_panel(costs, &Cost::seconds, "time of a fit (s)"),
+                                   cost_panel(costs, &Cost::peak_megabytes, "peak memory (MiB)")});
+    return drawing("costs", with_legend(panels, legend),
                    "Mean score against time (the geometric mean over datasets) and memory (the "
                    "highest), for the methods that finished everywhere. The steps show the best "
                    "score to be had at each cost.");
@@ -189,35 +175,25 @@ class BoardFigures {
   Drawing properties() const {
     if (board_.correlations.empty()) return {};
     const Point size = frame_size(board_.correlations.size());
-    // Past the methods' styles, so that no dataset looks like one.
+    // Datasets take the styles after those of the methods, so that none looks like a method.
     const auto style = [&](std::size_t dataset) {
       return style_of(study_.methods.size() + dataset);
     };
     std::vector<Canvas> panels;
     std::map<std::size_t, LegendEntry> legend;
-    for (const Correlation& correlation : board_.correlations) {
-      std::vector<double> values;
-      std::vector<double> scores;
-      for (const Correlation::Point& point : correlation.points) {
-        values.push_back(point.property);
-        scores.push_back(percent * point.score);
-        legend[point.dataset] = {study_.datasets[point.dataset].label(), style(point.dataset)};
-      }
-      const Axis x(values, {correlation.property, size.x});
+    for (const auto& [property, datasets, values, means, r, p] : board_.correlations) {
+      const auto scores = transformed(means, [](double mean) { return percent * mean; });
+      const Axis x(values, {property, size.x});
       const Axis y(scores, {.title = "mean " + score_title(), .length = size.y, .upright = true});
       Canvas& panel = panels.emplace_back(
-          frame(x, y,
-                fmt::format("r = {:.2f}{}", correlation.r,
-                            correlation.p ? ", " + state_p(*correlation.p) : "")));
-      for (const Correlation::Point& point : correlation.points)
-        panel.mark({x(point.property), y(percent * point.score)}, style(point.dataset));
+          frame(x, y, fmt::format("r = {:.2f}{}", r, p ? ", " + state_p(*p) : "")));
+      for (std::size_t index = 0; index < datasets.size(); ++index)
+        panel.mark({x(values[index]), y(scores[index])}, style(datasets[index]));
+      for (const std::size_t dataset : datasets)
+        legend[dataset] = {study_.datasets[dataset].label(), style(dataset)};
     }
-    std::vector<LegendEntry> entries;
-    entries.reserve(legend.size());
-    for (const auto& [dataset, entry] : legend) entries.push_back(entry);
-    Canvas canvas = arrange_panels(panels);
-    add_legend(canvas, entries);
-    return drawing("properties", canvas,
+    const auto entries = transformed(legend, [](const auto& each) { return each.second; });
+    return drawing("properties", with_legend(arrange(panels), entries),
                    "Each dataset's mean score over the methods against its properties, with "
                    "Pearson's correlation.");
   }
@@ -232,7 +208,8 @@ class BoardFigures {
     return {fmt::format("{}-{}", board_.name, suffix), std::move(canvas), std::move(caption)};
   }
 
-  /// The one test that sums the contrast up, or else each dataset's difference and their verdicts.
+  /// Draws the test that gives the contrast's overall verdict. If there is none, it draws each
+  /// dataset's difference and counts their verdicts.
   ChartRow contrast_row(const Contrast& contrast) const {
     const Style style = style_of(contrast.method);
     if (const Comparison* test = contrast.deciding()) {
@@ -257,7 +234,7 @@ class BoardFigures {
         }};
   }
 
-  /// How contrast_row is to be read.
+  /// The sentences of a caption that explain the rows which `contrast_row` draws.
   std::string explain(std::span<const Contrast> contrasts) const {
     const auto untested = std::ranges::count(contrasts, nullptr, &Contrast::deciding);
     const std::string lines = fmt::format(
@@ -277,20 +254,22 @@ class BoardFigures {
               std::string(status_name(entry.result == nullptr ? Status::not_applicable
                                                               : entry.result->status))};
     }
-    // The interval of the verdict's own test, which is wider than the standard error suggests.
+    // Like the verdict's test, this interval allows for the data that repeats share, so it is wider
+    // than the standard error suggests.
     auto interval = interval_of(t_test(entry.result->selection.metrics.front().score,
                                        std::min(1.0, entry.result->test_to_train)));
     if (interval) interval = {std::max(0.0, interval->low), std::min(percent, interval->high)};
     return estimate_row(name(row.method), style_of(row.method), percent * *entry.score, interval);
   }
 
-  /// A box for each method, of a value that its entries may have.
-  Canvas spread(std::string title, std::optional<double> (*value_of)(const Entry&)) const {
-    RowChart chart{.axis = {std::move(title)}, .zero_line = true};
+  /// Draws a box for each method, over the values that `member` has in its entries.
+  Canvas spread(std::string_view quantity, auto Entry::* member) const {
+    RowChart chart{.axis = {fmt::format("{} {} (points)", quantity, ranked_.metric.name)},
+                   .zero_line = true};
     for (const Standing& row : ranked_.rows) {
       std::vector<double> values;
-      for (const Entry& entry : row.entries) {
-        if (entry.score && value_of(entry)) values.push_back(percent * *value_of(entry));
+      for (const Entry& entry : row.finished()) {
+        if (const std::optional<double> value = entry.*member) values.push_back(percent * *value);
       }
       if (!values.empty())
         chart.rows.push_back(box_row(name(row.method), style_of(row.method), values));
@@ -301,14 +280,9 @@ class BoardFigures {
   Canvas cost_panel(std::vector<Cost> costs, double Cost::* price, std::string title) const {
     std::ranges::sort(costs, {},
                       [&](const Cost& cost) { return std::pair(cost.*price, cost.method); });
-    std::vector<double> prices;
-    std::vector<double> scores;
-    for (const Cost& cost : costs) {
-      prices.push_back(cost.*price);
-      scores.push_back(percent * *cost.score);
-    }
+    const auto scores = transformed(costs, [](const Cost& cost) { return percent * *cost.score; });
     const Point size = frame_size(2);
-    const Axis x(prices, {std::move(title), size.x, true});
+    const Axis x(transformed(costs, price), {std::move(title), size.x, true});
     const Axis y(scores, {.title = "mean " + score_title(), .length = size.y, .upright = true});
     Canvas panel = frame(x, y);
     std::vector<Point> steps;

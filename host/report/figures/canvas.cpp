@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "report/printable.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
@@ -16,6 +16,7 @@ std::string_view take_character(std::string_view& text) {
   return character;
 }
 
+/// Estimates the width in ems. Outside ASCII it goes by the number of bytes in UTF-8.
 double character_width(std::string_view character) {
   const auto among = [&](std::string_view letters) {
     return letters.find(character.front()) != std::string_view::npos;
@@ -29,7 +30,7 @@ double character_width(std::string_view character) {
 }
 
 std::vector<Point> shifted(std::vector<Point> points, Point offset) {
-  for (Point& point : points) point = {point.x + offset.x, point.y + offset.y};
+  for (Point& point : points) point = point + offset;
   return points;
 }
 
@@ -43,8 +44,8 @@ std::vector<Box> column_boxes(const std::vector<Canvas>& parts, std::size_t colu
 }  // namespace
 
 void Box::cover(const Box& other, Point offset) {
-  cover(Point{other.left + offset.x, other.top + offset.y});
-  cover(Point{other.right + offset.x, other.bottom + offset.y});
+  cover(Point{other.left, other.top} + offset);
+  cover(Point{other.right, other.bottom} + offset);
 }
 
 void Box::cover(Point point, double margin) {
@@ -107,37 +108,31 @@ void Canvas::mark(Point at, const Style& style, double radius) {
 void Canvas::text(Point at, std::string_view text, const TextOptions& options) {
   if (text.empty()) return;
   const std::vector<std::string> lines = wrap_text(text, options.wrap);
-  const auto turned = [&](double along, double across) {
-    return options.upwards ? Point{at.x + across, at.y - along}
-                           : Point{at.x + along, at.y + across};
+  const auto place = [&](double along, double across) {
+    return at + (options.upwards ? Point{across, -along} : Point{along, across});
   };
   double across = -line_height * double(lines.size() - 1) / 2;
   for (const std::string& line : lines) {
     const double width = text_width(line);
     const double start = -width * static_cast<int>(options.align) / 2;
-    box_.cover(turned(start, across - line_height / 2));
-    box_.cover(turned(start + width, across + line_height / 2));
-    labels_.push_back({turned(0, across), line, options});
+    box_.cover(place(start, across - line_height / 2));
+    box_.cover(place(start + width, across + line_height / 2));
+    labels_.push_back({place(0, across), line, options});
     across += line_height;
   }
 }
 
 void Canvas::add(const Canvas& other, Point offset) {
   if (other.empty()) return;
-  const auto moved = [&](Point point) { return Point{point.x + offset.x, point.y + offset.y}; };
   box_.cover(other.box_, offset);
   for (const Area& area : other.areas_)
     areas_.push_back({shifted(area.points, offset), area.colour, area.opacity});
   for (const Line& line : other.lines_)
     lines_.push_back({shifted(line.points, offset), line.stroke});
-  for (const Mark& mark : other.marks_) marks_.push_back({moved(mark.at), mark.style, mark.radius});
+  for (const Mark& mark : other.marks_)
+    marks_.push_back({mark.at + offset, mark.style, mark.radius});
   for (const Label& label : other.labels_)
-    labels_.push_back({moved(label.at), label.text, label.options});
-}
-
-void Canvas::append(const Canvas& other, double gap) {
-  add(other,
-      empty() ? Point() : Point{box_.left - other.box_.left, box_.bottom + gap - other.box_.top});
+    labels_.push_back({label.at + offset, label.text, label.options});
 }
 
 std::vector<Point> rectangle(Point corner, Point opposite) {

@@ -12,13 +12,19 @@ namespace nebench::host {
 
 inline constexpr double font_size = 9;
 inline constexpr double line_height = 11;
+/// The width that figures keep to, unless one part alone is wider.
+inline constexpr double page_width = 620;
 
 struct Point {
   double x = 0;
   double y = 0;
+
+  Point operator+(Point offset) const { return {x + offset.x, y + offset.y}; }
 };
 
-/// Empty until it covers a point.
+inline constexpr Point panel_gap{14, 14};
+
+/// A bounding box. It is empty until it covers a point.
 struct Box {
   double left = std::numeric_limits<double>::infinity();
   double top = left;
@@ -50,13 +56,14 @@ struct TextOptions {
   bool upwards = false;
 };
 
-/// An upper estimate, for DejaVu Sans. Other sans-serif fonts are narrower.
+/// An upper estimate of the width in DejaVu Sans. Other sans-serif fonts are narrower.
 double text_width(std::string_view text);
-/// Printable lines, broken at spaces where that is possible.
+/// Breaks text into printable lines no wider than `width`, at spaces where that is possible.
 std::vector<std::string> wrap_text(std::string_view text, double width);
 double text_height(std::string_view text, double wrap);
 
-/// From the bottom up: grid lines, areas, thin lines, thick lines, markers and text.
+/// Whatever the order of the calls, shapes are painted in this order: grid lines, areas, thin
+/// lines, thick lines, markers and text.
 class Canvas {
  public:
   struct Area {
@@ -82,11 +89,10 @@ class Canvas {
   void area(std::vector<Point> points, Colour colour, double opacity = 1);
   void line(std::vector<Point> points, const Stroke& stroke = {});
   void mark(Point at, const Style& style, double radius = 2.8);
-  /// Its lines are centred on `at`, across the direction of writing.
+  /// Writes text, wrapped if need be. The block of lines is centred on `at` across the direction of
+  /// writing, and `options.align` places it along that direction.
   void text(Point at, std::string_view text, const TextOptions& options = {});
   void add(const Canvas& other, Point offset);
-  /// Puts `other` below all that is there, with their left edges in line.
-  void append(const Canvas& other, double gap = line_height);
 
   bool empty() const { return box_.width() < 0; }
   const Box& box() const { return box_; }
@@ -106,11 +112,11 @@ class Canvas {
 /// The closed outline of a rectangle.
 std::vector<Point> rectangle(Point corner, Point opposite);
 
-/// Row by row, with their origins in line.
+/// Lays out the parts row by row, with their origins in line.
 Canvas grid(const std::vector<Canvas>& parts, std::size_t columns, Point gap);
 /// The fewest columns that take no more rows than `most` do: four parts go two by two.
 std::size_t even_columns(std::size_t parts, std::size_t most);
 /// A grid of as many columns as fit into `width`.
-Canvas arrange(const std::vector<Canvas>& parts, double width, Point gap);
+Canvas arrange(const std::vector<Canvas>& parts, double width = page_width, Point gap = panel_gap);
 
 }  // namespace nebench::host

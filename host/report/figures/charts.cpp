@@ -10,7 +10,7 @@ namespace {
 
 constexpr double gap = 5;
 
-/// Its grid from 0 down to `bottom`, and all else below that.
+/// Draws the grid lines from 0 down to `bottom`, and the ticks and the title below that.
 void draw_horizontal_axis(Canvas& canvas, const Axis& x, double bottom) {
   canvas.line({{0, bottom}, {x.length(), bottom}});
   for (const auto& [value, label] : x.ticks()) {
@@ -75,25 +75,25 @@ Axis::Axis(const std::vector<double>& values, AxisOptions options) : options_(st
   for (int exponent = int(std::floor(std::log10(high - low))) - 1;; ++exponent) {
     for (const int multiple : {1, 2, 5}) {
       const double step = multiple * std::pow(10, exponent);
-      std::vector<double> round;
+      std::vector<double> ticks;
       for (auto count = std::llround(std::ceil(low / step)); double(count) * step <= high; ++count)
-        round.push_back(double(count) * step + 0.0);  // Never -0.
-      if (round.size() <= 9 && take_ticks(round, std::max(0, -exponent))) return;
+        ticks.push_back(double(count) * step + 0.0);  // Never -0.
+      if (ticks.size() <= 9 && take_ticks(ticks, std::max(0, -exponent))) return;
     }
   }
 }
 
-/// False if the axis spans too little to have round ticks of its own.
+/// Returns false if the axis spans too little for three ticks at 1, 2 or 5 times a power of ten.
 bool Axis::choose_log_ticks() {
   const auto among = [&](std::initializer_list<int> multiples, int stride) {
-    std::vector<double> round;
+    std::vector<double> ticks;
     for (int exponent = int(std::floor(low_)); exponent <= high_; exponent += stride) {
       for (const int multiple : multiples) {
         const double place = exponent + std::log10(multiple);
-        if (place >= low_ && place <= high_) round.push_back(multiple * std::pow(10, exponent));
+        if (place >= low_ && place <= high_) ticks.push_back(multiple * std::pow(10, exponent));
       }
     }
-    return round;
+    return ticks;
   };
   if (among({1, 2, 5}, 1).size() < 3) return false;
   if (take_ticks(among({1, 2, 5}, 1), -1) || take_ticks(among({1, 3}, 1), -1)) return true;
@@ -102,7 +102,8 @@ bool Axis::choose_log_ticks() {
   }
 }
 
-/// Returns whether their labels keep apart. Negative `decimals` give each as many as it needs.
+/// Makes `values` the ticks, and returns whether their labels keep apart. If `decimals` is
+/// negative, each label has as many digits as it needs.
 bool Axis::take_ticks(const std::vector<double>& values, int decimals) {
   ticks_.clear();
   for (const double value : values) {
@@ -147,10 +148,6 @@ Point frame_size(std::size_t panels) {
 }
 
 double row_length(std::size_t charts) { return charts == 1 ? 260 : charts == 2 ? 150 : 105; }
-
-Canvas arrange_panels(const std::vector<Canvas>& panels) {
-  return arrange(panels, page_width, panel_gap);
-}
 
 ChartRow estimate_row(std::string name, const Style& style, double value,
                       const std::optional<Interval>& interval, std::string note) {
@@ -208,7 +205,7 @@ Canvas row_charts(const std::vector<RowChart>& charts, bool one_scale) {
   return grid(parts, columns, panel_gap);
 }
 
-void add_legend(Canvas& figure, const std::vector<LegendEntry>& entries) {
+Canvas with_legend(Canvas figure, const std::vector<LegendEntry>& entries) {
   std::vector<Canvas> parts;
   for (const auto& [name, style, key] : entries) {
     Canvas& part = parts.emplace_back();
@@ -221,7 +218,11 @@ void add_legend(Canvas& figure, const std::vector<LegendEntry>& entries) {
     if (curve) part.line({{-11, 0}, {11, 0}}, {style.colour, 1.2, style.dashed});
     part.text({curve ? 15.0 : 9.0, 0}, name, {.wrap = name_width});
   }
-  figure.append(arrange(parts, std::max(figure.box().width(), 2 * name_width + 70), {12, 2}));
+  const Box box = figure.box();
+  const Canvas legend = arrange(parts, std::max(box.width(), 2 * name_width + 70), {12, 2});
+  const Point below{box.left - legend.box().left, box.bottom + line_height - legend.box().top};
+  figure.add(legend, figure.empty() ? Point() : below);
+  return figure;
 }
 
 double quantile(std::span<const double> sorted, double fraction) {

@@ -1,4 +1,6 @@
-// What figures are made of: axes, a frame for two of them, charts of named rows, and legends.
+// The parts that figures are made of: axes, a frame for two of them, charts of named rows, and
+// legends. They know nothing of studies. Methods have long names and may be many, so most figures
+// give each method a row, where its name can be written level and in full.
 #pragma once
 
 #include <functional>
@@ -9,21 +11,18 @@
 
 namespace nebench::host {
 
-/// The width that figures keep to, unless one part alone is wider.
-inline constexpr double page_width = 620;
 /// Longer names are wrapped.
 inline constexpr double name_width = 190;
-inline constexpr Point panel_gap{14, 14};
 
 struct AxisOptions {
   std::string title;
   double length = 260;
-  bool log = false;  ///< Ignored unless all values are positive.
+  bool log = false;  ///< It is ignored unless all values are positive.
   bool upright = false;
-  bool from_zero = false;  ///< Starts at exactly 0, as bars do.
+  bool from_zero = false;  ///< Whether the axis starts at exactly 0, as bars need.
 };
 
-/// Spans some values, with round ticks whose labels do not touch.
+/// An axis that spans given values, with ticks at simple numbers whose labels do not touch.
 class Axis {
  public:
   struct Tick {
@@ -44,32 +43,32 @@ class Axis {
   bool choose_log_ticks();
 
   AxisOptions options_;
-  double low_ = 0;  // Logarithms, on a logarithmic axis.
+  double low_ = 0;  // On a logarithmic axis, both ends are logarithms.
   double high_ = 0;
   std::vector<Tick> ticks_;
 };
 
-/// Grid, axes and titles around the rectangle from the origin to the axes' lengths.
+/// Draws the grid, axes and titles around the rectangle from the origin to the lengths of the axes.
 Canvas frame(const Axis& x, const Axis& y, const std::string& title = {});
 
-/// The sizes of a frame, for a figure of this many.
+/// The size of each frame in a figure that has this many panels.
 Point frame_size(std::size_t panels);
-/// The length of a chart of rows, for a figure of this many.
+/// The length of the axis of each RowChart in a figure that has this many charts.
 double row_length(std::size_t charts);
-Canvas arrange_panels(const std::vector<Canvas>& panels);
 
 struct ChartRow {
   std::string name;
-  std::string note;            ///< On the right.
+  std::string note;            ///< It is written to the right of the row.
   std::vector<double> values;  ///< All that the axis must span.
-  /// Draws at height `y`. A row without this has its note in that place.
+  /// Draws the row at height `y`. If it is null, the note is written in its place.
   std::function<void(Canvas& canvas, const Axis& x, double y)> draw;
 };
 
-/// A marker, on a line for its interval.
+/// A row with a marker at `value`, on a line that spans its interval.
 ChartRow estimate_row(std::string name, const Style& style, double value,
                       const std::optional<Interval>& interval, std::string note = {});
-/// Quartiles, median and whiskers (to the last value within 1.5 boxes), and each value's marker.
+/// A row with a box plot and a marker for each value. The whiskers reach the last values within 1.5
+/// lengths of the box.
 ChartRow box_row(std::string name, const Style& style, std::vector<double> values);
 
 struct RowChart {
@@ -79,8 +78,9 @@ struct RowChart {
   bool zero_line = false;
 };
 
-/// Side by side, on as many lines as they need. All have rows of the same names, which are written
-/// once on each line. With `one_scale`, those whose axes have the same title share their range.
+/// Puts the charts beside each other, on as many lines as they need. All must have rows of the same
+/// names, which are written once on each line. With `one_scale`, charts whose axes have the same
+/// title share their range.
 Canvas row_charts(const std::vector<RowChart>& charts, bool one_scale = false);
 
 struct LegendEntry {
@@ -89,10 +89,10 @@ struct LegendEntry {
   enum class Key { marker, curve, area } key = Key::marker;
 };
 
-/// Adds the legend below the figure.
-void add_legend(Canvas& figure, const std::vector<LegendEntry>& entries);
+/// The figure with a legend below it.
+Canvas with_legend(Canvas figure, const std::vector<LegendEntry>& entries);
 
-/// By linear interpolation, as NumPy's default.
+/// Interpolates linearly between values, as NumPy does by default.
 double quantile(std::span<const double> sorted, double fraction);
 
 }  // namespace nebench::host

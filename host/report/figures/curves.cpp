@@ -7,61 +7,40 @@
 #include <nebench/kit/random.hpp>
 
 #include "report/figures/charts.hpp"
+#include "report/wording.hpp"
 #include "tasks/task_types.hpp"
 
 namespace nebench::host {
 namespace {
-
-using Text = const std::string&;
-using Texts = std::vector<std::string>;
 
 constexpr std::size_t resamples = 2000;
 
 /// A method may report the largest double in place of infinity, and no axis spans that.
 bool is_drawable(double value) { return std::abs(value) < 1e100; }
 
-/// A metric's value in each repeat.
-class Measurements {
- public:
-  Measurements(const Study& study, const Records& records) : records_(records) {
-    for (const Cell& cell : study.cells) {
-      // Shuffles, and some repeats, share a fit.
-      auto& keys = fits_[{cell.task, cell.evaluator, cell.dataset, cell.method, cell.setting}];
-      if (keys.empty() || *keys.back() != cell.fit) keys.push_back(&cell.fit);
-    }
+/// A metric's value in each repeat, whether an evaluator or the fit gave it. There are no values if
+/// the result lacks the metric.
+std::vector<double> measurements(const Result& result, Text metric) {
+  if (!result.ok()) return {};
+  const bool reported = metric.starts_with(reported_prefix);
+  const std::string name = reported ? metric.substr(reported_prefix.size()) : metric;
+  const MetricScores* own = result.selection.find(name);
+  // The task `fit` lists a method's reported numbers among its own metrics. Those are preferred,
+  // since they follow the setting that each repeat selected.
+  if (own != nullptr && (!reported || result.fit->numbers.contains(name))) return own->score;
+
+  std::vector<double> values;
+  for (const FitRecord* fit : result.fits) {
+    const std::map<std::string, double> numbers = reported ? fit->numbers : fit->costs();
+    if (numbers.contains(name)) values.push_back(numbers.at(name));
   }
-
-  /// Empty if the result lacks the metric.
-  std::vector<double> of(const Result& result, Text metric) const {
-    if (!result.ok()) return {};
-    const bool reported = metric.starts_with(reported_prefix);
-    const std::string name = reported ? metric.substr(reported_prefix.size()) : metric;
-    const Selection::Metric* own = result.selection.find(name);
-    // The task `fit` has what a method reports among its metrics, for each repeat's own choice.
-    if (own != nullptr && (!reported || result.fit->numbers.contains(name))) return own->score;
-
-    std::vector<double> values;
-    for (const std::string* key :
-         fits_.at({result.task, result.evaluator, result.dataset, result.method, result.setting})) {
-      const FitRecord& fit = records_.fits.at(*key);
-      const std::map<std::string, double> numbers = reported ? fit.numbers : fit.costs();
-      if (numbers.contains(name)) values.push_back(numbers.at(name));
-    }
-    return values;
-  }
-
- private:
-  using Key = std::tuple<std::size_t, std::string_view, std::size_t, std::size_t, std::string_view>;
-
-  const Records& records_;
-  std::map<Key, std::vector<const std::string*>> fits_;
-};
+  return values;
+}
 
 std::optional<std::string> x_of(const Plot& plot, const DatasetProperties* dataset,
                                 const Coordinates& coordinates) {
   if (plot.x_is_size()) return std::to_string(plot.x == "nodes" ? dataset->nodes : dataset->edges);
-  const std::string* value = coordinates.find(plot.x);
-  return value == nullptr ? std::nullopt : std::optional(*value);
+  return value_of(coordinates.values, plot.x);
 }
 
 /// Whether the variable takes one value wherever x has one, as `hidden` does in a sweep of
@@ -84,7 +63,7 @@ bool moves_with_x(const Plot& plot, Text variable, std::span<const CurvePoint> p
   return true;
 }
 
-/// Nothing is averaged: whatever varies besides x tells series or panels apart.
+/// Gives each point its series and panel. Whatever varies besides x tells one of the two apart.
 void group(const Plot& plot, std::span<CurvePoint> points,
            std::span<const Coordinates> coordinates) {
   Texts series = plot.series;
@@ -140,20 +119,18 @@ std::optional<Estimate> bootstrap(std::span<const double> values, const Bootstra
 
 std::vector<CurvePoint> curve_points(const Plot& plot, const Study& study, const Records& records,
                                      std::span<const Result> results) {
-  const Measurements measurements(study, records);
   std::vector<Coordinates> all;
   for (const Result& result : results) all.push_back(coordinates_of(study, result));
 
   const auto measure = [&](CurvePoint& point, const Coordinates& own) {
-    const std::vector<double> values = measurements.of(*point.result, point.metric);
+    const std::vector<double> values = measurements(*point.result, point.metric);
     if (values.empty())
       return point.result->ok() ? "not-reported" : status_name(point.result->status);
     std::vector<double> reference;
     if (!plot.reference.empty()) {
       const auto found = std::ranges::find_if(
           all, [&](const Coordinates& candidate) { return plot.is_reference(candidate, own); });
-      if (found != all.end())
-        reference = measurements.of(results[found - all.begin()], point.metric);
+      if (found != all.end()) reference = measurements(results[found - all.begin()], point.metric);
       if (reference.empty()) return std::string_view("no-reference");
     }
     point.y = bootstrap(values, {study.seed, reference, plot.difference});

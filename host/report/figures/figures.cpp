@@ -1,6 +1,5 @@
 #include "report/figures/figures.hpp"
 
-#include <algorithm>
 #include <ostream>
 
 #include "io/file.hpp"
@@ -10,13 +9,13 @@
 namespace nebench::host {
 namespace {
 
-/// A list of our own files tells them from any that the user put beside them.
+/// Removes the files that an earlier report wrote and this one does not. The list in .written tells
+/// them from any files that the user put beside them.
 void remove_outdated(const fs::path& folder, const std::vector<std::string>& current) {
   const fs::path list = folder / ".written";
   if (fs::exists(list)) {
     for (const std::string& name : split_list(read_raw(list))) {
-      if (fs::path(name).filename() == name && std::ranges::count(current, name) == 0)
-        fs::remove(folder / name);
+      if (fs::path(name).filename() == name && !contains(current, name)) fs::remove(folder / name);
     }
   }
   write_file(list, [&](std::ostream& out) { out << join(current, ",\n"); });
@@ -44,7 +43,7 @@ Figures draw_figures(const Analysis& analysis, const fs::path& folder) {
   for (const Assignments& stored : analysis.study.plots) {
     const Plot asked(stored);
     PlotDrawing plot = asked.scatter ? draw_scatter(asked, analysis) : draw_curves(asked, analysis);
-    plot.drawing.name = "plot_" + asked.name;  // No other figure has this sign in its name.
+    plot.drawing.name = "plot_" + asked.name;  // Only plots have "_" in their names.
     files.push_back(plot.drawing.name + ".csv");
     write_file(target / files.back(), [&](std::ostream& out) { out << plot.csv; });
     if (!plot.problem.empty()) figures.problems.push_back(plot.problem);
@@ -54,7 +53,7 @@ Figures draw_figures(const Analysis& analysis, const fs::path& folder) {
   try {
     render(drawings, target);
   } catch (const GnuplotError& error) {
-    // Those of an earlier report would contradict the new tables.
+    // The figures of an earlier report would contradict the new tables, so they are removed.
     std::erase_if(files, [](const std::string& name) { return !name.ends_with(".csv"); });
     remove_outdated(target, files);
     return {.problems = {std::string("No figures were drawn: ") + error.what()}};

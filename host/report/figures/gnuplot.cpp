@@ -1,5 +1,3 @@
-// A canvas is one plot without axes, whose coordinates are points. The layout is ours because
-// gnuplot measures text by counting its characters, and so cuts off long names.
 #include "report/figures/gnuplot.hpp"
 
 #include <map>
@@ -20,7 +18,7 @@ constexpr double margin = 4;
 struct Format {
   const char* extension;
   const char* terminal;
-  // In the terminal's own units, for one point.
+  // Each of these four is the size of one point in the unit that the terminal uses for it.
   double page_size;
   double font;
   double line_width;
@@ -53,7 +51,8 @@ void add_points(std::string& data, const std::vector<Point>& points) {
   data += '\n';
 }
 
-/// The shapes of one style share a clause.
+/// The gnuplot command that draws all but the text, with its data. Shapes of one style share a
+/// clause.
 std::string plot_command(const Canvas& canvas, const Format& format) {
   std::map<std::pair<double, Colour>, std::string> areas;
   for (const Canvas::Area& area : canvas.areas())

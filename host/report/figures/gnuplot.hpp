@@ -1,4 +1,6 @@
-// From canvases to SVG and PDF files.
+// Writes canvases as SVG and PDF files, by running gnuplot. Each canvas becomes one plot without
+// axes, whose coordinates are points. The layout is ours and not gnuplot's, because gnuplot
+// measures text by counting its characters, and so cuts off long names.
 #pragma once
 
 #include <span>
@@ -10,7 +12,7 @@
 namespace nebench::host {
 
 struct Drawing {
-  std::string name;  ///< Of its files, without the extension.
+  std::string name;  ///< The name of its files, without the extension.
   Canvas canvas;
   std::string caption;
 };

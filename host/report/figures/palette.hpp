@@ -34,7 +34,7 @@ struct Style {
 };
 
 /// A method's style follows from its place in the experiment. Seven colours (Okabe and Ito's,
-/// without their yellow, which is faint on white) go round against ten markers, so that the first
+/// without their yellow, which is faint on white) are cycled against ten markers, so that the first
 /// 70 styles all differ.
 constexpr Style style_of(std::size_t index) {
   constexpr std::array<Colour, 7> colours{0x0072b2, 0xd55e00, 0x009e73, 0xe69f00,
@@ -46,7 +46,7 @@ constexpr Style style_of(std::size_t index) {
           index / colours.size() % 2 == 1};
 }
 
-/// For areas that bear text, and that stand for no method: Paul Tol's light scheme.
+/// Colours for areas that bear text and stand for no method, from Paul Tol's light scheme.
 constexpr Colour pale_colour(std::size_t index) {
   constexpr std::array<Colour, 9> colours{0x77aadd, 0xee8866, 0xeedd88, 0xffaabb, 0x99ddff,
                                           0x44bb99, 0xdddddd, 0xaaaa00, 0xbbcc33};

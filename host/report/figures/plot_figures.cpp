@@ -9,19 +9,20 @@
 #include "report/csv_writer.hpp"
 #include "report/figures/charts.hpp"
 #include "report/figures/curves.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
 
-using Text = const std::string&;
 using Points = std::vector<const CurvePoint*>;
 
-/// The points that share a `key(point)`, in the order in which the keys first occur.
+/// Groups the points by their `key`, in the order in which the keys first occur.
 std::vector<Points> group_by(const Points& points, const auto& key) {
-  std::map<decltype(key(*points.front())), std::size_t> places;
+  std::map<std::decay_t<std::invoke_result_t<decltype(key), const CurvePoint&>>, std::size_t>
+      places;
   std::vector<Points> groups;
   for (const CurvePoint* point : points) {
-    const auto [place, is_new] = places.try_emplace(key(*point), groups.size());
+    const auto [place, is_new] = places.try_emplace(std::invoke(key, *point), groups.size());
     (is_new ? groups.emplace_back() : groups[place->second]).push_back(point);
   }
   return groups;
@@ -29,19 +30,14 @@ std::vector<Points> group_by(const Points& points, const auto& key) {
 
 std::string without_owner(Text name) { return name.substr(name.find('.') + 1); }
 
-std::string joined(std::vector<std::string> parts) {
-  std::erase(parts, "");
-  return join(parts);
-}
-
 class Curves {
  public:
   Curves(const Plot& plot, const Study& study, const std::vector<CurvePoint>& points)
       : plot_(plot) {
     for (const CurvePoint& point : points) all_.push_back(&point);
-    for (const Points& series :
-         group_by(all_, [](const CurvePoint& point) { return point.series; })) {
-      // Other series take styles past the methods', so that none looks like a method.
+    for (const Points& series : group_by(all_, &CurvePoint::series)) {
+      // A series that is no method takes a style after those of the methods, so as not to look like
+      // one.
       const CurvePoint& first = *series.front();
       const std::size_t style =
           first.series_is_method ? first.result->method : study.methods.size() + styles_.size();
@@ -62,7 +58,6 @@ class Curves {
           return point->x && !std::isfinite(parse_number(*point->x).value_or(NAN));
         }))
       return draw_categories();
-    std::vector<Canvas> frames;
     // Each metric gets a row, if they fit that way.
     const std::size_t across = panels_.size() / plot_.y.size();
     const bool in_rows =
@@ -72,12 +67,10 @@ class Curves {
                                   return panel.front()->metric;
                                 }));
         });
-    frames.reserve(panels_.size());
-    for (const Points& panel : panels_)
-      frames.push_back(draw_panel(panel, frame_size(in_rows ? across : panels_.size())));
-    Canvas canvas = in_rows ? grid(frames, across, panel_gap) : arrange_panels(frames);
-    add_legend(canvas, legend_);
-    return canvas;
+    const Point size = frame_size(in_rows ? across : panels_.size());
+    const auto frames =
+        transformed(panels_, [&](const Points& panel) { return draw_panel(panel, size); });
+    return with_legend(in_rows ? grid(frames, across, panel_gap) : arrange(frames), legend_);
   }
 
  private:
@@ -118,7 +111,7 @@ class Curves {
         xs, {plot_.x_label.empty() ? without_owner(plot_.x) : plot_.x_label, size.x, plot_.log_x});
     const Axis y(ys, {y_title(metric), size.y, plot_.log_y, true});
     Canvas canvas = frame(x, y, panel.front()->panel);
-    for (Points& series : group_by(panel, [](const CurvePoint& point) { return point.series; })) {
+    for (Points& series : group_by(panel, &CurvePoint::series)) {
       if (series.front()->x) std::ranges::sort(series, {}, x_of);
       // A point without a result leaves a gap.
       for (auto first = series.begin(); first != series.end();) {
@@ -152,13 +145,13 @@ class Curves {
 
   /// Values of x that are no numbers have no order to draw a line along, so each gets a row.
   Canvas draw_categories() const {
-    const auto row_name = [&](const CurvePoint& point) {
-      return plot_.x == "method" && !point.series.empty()
-                 ? point.series
-                 : joined({point.x.value_or(""), point.series});
+    const auto row_name = [&](const CurvePoint& point) -> std::string {
+      std::string x = point.x.value_or("");
+      if (point.series.empty()) return x;
+      return plot_.x == "method" || x.empty() ? point.series : x + ", " + point.series;
     };
-    std::vector<std::string> names;
-    for (const Points& category : group_by(all_, [](const CurvePoint& point) { return point.x; })) {
+    Texts names;
+    for (const Points& category : group_by(all_, &CurvePoint::x)) {
       for (const Points& row : group_by(category, row_name))
         names.push_back(row_name(*row.front()));
     }
@@ -190,17 +183,17 @@ class Curves {
   std::vector<LegendEntry> legend_;
 };
 
-/// Names what all points share, since the figure does not.
+/// A caption that names what all points have in common, since the figure itself does not show that.
 std::string default_caption(const Plot& plot, const Study& study,
                             std::span<const CurvePoint> points) {
   if (points.empty()) return "";
   std::vector<Coordinates> all;
   for (const CurvePoint& point : points) all.push_back(coordinates_of(study, *point.result));
-  const std::vector<std::string> varying = varying_variables(all);
-  std::vector<std::string> shared;
+  const Texts varying = varying_variables(all);
+  Texts shared;
   for (const auto& [variable, value] : all.front().values) {
     const bool idle = variable == "evaluator" && std::ranges::none_of(plot.y, is_score);
-    if (!idle && std::ranges::count(varying, variable) == 0) shared.push_back(variable);
+    if (!idle && !contains(varying, variable)) shared.push_back(variable);
   }
   return fmt::format("{} against {}{}{}.", join(plot.y), without_owner(plot.x),
                      shared.empty() ? "" : ": ", describe(all.front(), shared));
@@ -208,8 +201,7 @@ std::string default_caption(const Plot& plot, const Study& study,
 
 }  // namespace
 
-std::string what_it_lacks(const Plot& plot, const std::vector<std::string>& causes,
-                          std::string_view noun) {
+std::string what_it_lacks(const Plot& plot, const Texts& causes, std::string_view noun) {
   if (causes.empty()) return "";
   const std::set distinct(causes.begin(), causes.end());
   return fmt::format("The plot {} lacks {}: {}.", plot.name, counted(causes.size(), noun),
@@ -224,7 +216,7 @@ PlotDrawing draw_curves(const Plot& plot, const Analysis& analysis) {
   writer.row(
       split_list("panel, series, task, evaluator, dataset, method, metric, x, y, ci_low, ci_high, "
                  "repeats, status"));
-  std::vector<std::string> causes;
+  Texts causes;
   bool has_intervals = false;
   for (const CurvePoint& point : points) {
     std::array<std::optional<double>, 4> numbers;

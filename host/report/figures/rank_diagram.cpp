@@ -1,6 +1,8 @@
-#include "report/figures/rank_diagram.hpp"
-
+// The critical-difference diagram (Demšar 2006). It puts each method on a line at its mean rank,
+// and joins with a bar the methods that Nemenyi's test cannot tell apart.
 #include <fmt/core.h>
+
+#include "report/figures/board_figures.hpp"
 
 namespace nebench::host {
 

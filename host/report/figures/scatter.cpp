@@ -1,3 +1,6 @@
+// Draws embeddings as points in a plane, coloured by the nodes' labels, with a panel for each
+// result. The run has already projected each embedding and stored its points, so that a report
+// needs neither the vectors nor the dataset.
 #include <algorithm>
 #include <cmath>
 
@@ -5,30 +8,27 @@
 #include "report/figures/charts.hpp"
 #include "report/figures/curves.hpp"
 #include "report/figures/plot_figures.hpp"
+#include "report/wording.hpp"
 
 namespace nebench::host {
 namespace {
 
-using Text = const std::string&;
+constexpr Colour unnamed = 0xbbbbbb;  ///< The colour of nodes whose label is not in the legend.
 
-constexpr Colour unnamed = 0xbbbbbb;  ///< Nodes without a label in the legend.
-
-/// Only the filled markers, since small open ones are faint.
+/// Labels use only the filled markers, since small open ones are faint.
 Style label_style(std::size_t index) {
   return {style_of(index).colour, style_of(index % 5).marker};
 }
 
-/// The commonest labels, each with a style of its own, by name.
-std::vector<std::string> commonest_labels(const std::vector<std::vector<Scatter::Node>>& panels) {
+/// The commonest labels, which get a style of their own. They are sorted by number or name.
+Texts commonest_labels(const std::vector<std::vector<Scatter::Node>>& panels) {
   constexpr std::size_t most = 14;
   std::map<std::string, std::size_t> sizes;
   for (const auto& panel : panels) {
     for (const Scatter::Node& point : panel) ++sizes[point.label];
   }
   sizes.erase("");
-  std::vector<std::string> labels;
-  labels.reserve(sizes.size());
-  for (const auto& [label, size] : sizes) labels.push_back(label);
+  auto labels = transformed(sizes, [](const auto& each) { return each.first; });
   std::ranges::sort(labels, std::greater(),
                     [&](Text label) { return std::pair(sizes[label], label); });
   labels.resize(std::min(labels.size(), most));
@@ -37,17 +37,17 @@ std::vector<std::string> commonest_labels(const std::vector<std::vector<Scatter:
 }
 
 /// Both axes have one scale, so that distances are true.
-Canvas scatter_panel(const std::vector<Scatter::Node>& points,
-                     const std::vector<std::string>& labels, Text title, double side) {
+Canvas scatter_panel(const std::vector<Scatter::Node>& points, const Texts& labels, Text title,
+                     double length) {
   Box box;
   for (const Scatter::Node& point : points) box.cover(Point{point.x, point.y});
   const double half = std::max(box.width(), box.height()) / 2;
   const Point middle{(box.left + box.right) / 2, (box.top + box.bottom) / 2};
-  const Axis x({middle.x - half, middle.x + half}, {"first component", side});
+  const Axis x({middle.x - half, middle.x + half}, {"first component", length});
   const Axis y({middle.y - half, middle.y + half},
-               {.title = "second component", .length = side, .upright = true});
+               {.title = "second component", .length = length, .upright = true});
   Canvas canvas = frame(x, y, title);
-  const double radius = std::clamp(side / 4 / std::sqrt(double(points.size())), 0.8, 2.6);
+  const double radius = std::clamp(length / 4 / std::sqrt(double(points.size())), 0.8, 2.6);
   for (const bool named : {false, true}) {
     for (const Scatter::Node& point : points) {
       const std::size_t label = std::ranges::find(labels, point.label) - labels.begin();
@@ -66,7 +66,7 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis) {
   writer.row(split_list("task, evaluator, dataset, method, node, label, x, y"));
   std::vector<Coordinates> shown;
   std::vector<std::vector<Scatter::Node>> panels;
-  std::vector<std::string> causes;
+  Texts causes;
   for (const Result& result : analysis.results) {
     Coordinates coordinates = coordinates_of(study, result);
     if (!plot.covers(coordinates)) continue;
@@ -86,8 +86,8 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis) {
     panels.push_back(stored->second.nodes);
   }
 
-  const std::vector<std::string> labels = commonest_labels(panels);
-  std::vector<std::string> variables = varying_variables(shown);
+  const Texts labels = commonest_labels(panels);
+  Texts variables = varying_variables(shown);
   for (const Coordinates& coordinates : shown) {
     for (const auto& [variable, value] : coordinates.values) {
       if (owner_of(variable) == "dataset" || owner_of(variable) == "method")
@@ -99,16 +99,14 @@ PlotDrawing draw_scatter(const Plot& plot, const Analysis& analysis) {
   for (const auto& points : panels) {
     frames.push_back(scatter_panel(points, labels, describe(shown[frames.size()], variables),
                                    frame_size(panels.size()).x));
-    has_others |= std::ranges::any_of(points, [&](const Scatter::Node& point) {
-      return std::ranges::count(labels, point.label) == 0;
-    });
+    has_others |= std::ranges::any_of(
+        points, [&](const Scatter::Node& point) { return !contains(labels, point.label); });
   }
   std::vector<LegendEntry> legend;
   legend.reserve(labels.size() + 1);
   for (Text label : labels) legend.push_back({label, label_style(legend.size())});
   if (has_others && !labels.empty()) legend.push_back({"other or none", {unnamed}});
-  Canvas canvas = arrange_panels(frames);
-  add_legend(canvas, legend);
+  const Canvas canvas = with_legend(arrange(frames), legend);
   const std::string caption =
       "The chosen embedding of the first repeat on its first two principal components, by label.";
   return {
