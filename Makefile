@@ -29,10 +29,12 @@ test: $(BUILD)/build.ninja
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc) $(CTEST_FLAGS)
 
 # This leaves out the suites that test other programs' use of ours, and the slow one on real data.
+# Beyond -Og, the sanitizers make GCC ten times slower on the SIMD kernels.
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CTEST_FLAGS="-E 'browser|clang|datasets|install|latex|package|tutorial'" \
 	  CMAKE_FLAGS="$(CMAKE_FLAGS) \
-	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS_RELEASE=-O1"
+	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' \
+	  -DCMAKE_CXX_FLAGS_RELEASE=-Og -DNEBENCH_COLD_FLAGS=-O0"
 
 fuzz:
 	scripts/install-packages checks

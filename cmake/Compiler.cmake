@@ -16,6 +16,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC raises these falsely: in its own AVX-512 headers, and on views of temporary views.
   add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized -Wno-dangling-reference)
 endif()
+# The tests, the command line and the figures need not be fast, and compile in half the time at -O1.
+set(NEBENCH_COLD_FLAGS -O1 CACHE STRING "The optimisation of code whose speed does not matter")
 if(NEBENCH_WERROR)
   add_compile_options(-Werror)
 endif()

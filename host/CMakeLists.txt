@@ -58,8 +58,7 @@ add_executable(nebench ${cli_sources})
 target_link_libraries(nebench PRIVATE host_report host_validate CLI11::CLI11)
 add_dependencies(nebench nebench-worker)
 
-# No time goes here, and this code compiles much faster so.
-target_compile_options(nebench PRIVATE -O1)
-target_compile_options(host_validate PRIVATE -O1)
+target_compile_options(nebench PRIVATE ${NEBENCH_COLD_FLAGS})
+target_compile_options(host_validate PRIVATE ${NEBENCH_COLD_FLAGS})
 file(GLOB figure_sources report/figures/*.cpp)
-set_source_files_properties(${figure_sources} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${figure_sources} PROPERTIES COMPILE_OPTIONS ${NEBENCH_COLD_FLAGS})

@@ -4,8 +4,8 @@
 // every score is a mean over the same splits.
 #pragma once
 
+#include "base/transformed.hpp"
 #include "judge/selection.hpp"
-#include "judge/transformed.hpp"
 #include "store/plot.hpp"
 #include "store/records.hpp"
 

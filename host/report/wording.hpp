@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "judge/transformed.hpp"
+#include "base/transformed.hpp"
 #include "store/study.hpp"
 
 namespace nebench::host {
