@@ -1,6 +1,9 @@
+// How a fit or an evaluation ends. A method's failure is a result like any other: it is recorded
+// with its status, and the run goes on.
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -21,14 +24,29 @@ constexpr bool is_failure(Status status) {
   return status != Status::ok && status != Status::not_applicable;
 }
 
+/// The causes of a failure that the host acts on.
+enum class Fault : std::uint8_t {
+  other,
+  killed,        ///< The worker died of SIGKILL, which is how a lack of memory often ends.
+  linking,       ///< The dynamic linker refused the library.
+  abi,           ///< The library does not match the ABI.
+  descriptor,    ///< The library describes its methods wrongly.
+  input_guard,   ///< Under validation, the method wrote into its input, or strayed outside it.
+  output_guard,  ///< Under validation, the method strayed outside its output.
+};
+
 /// A method gave no result. This costs its trial and nothing else.
 struct NoResult : std::runtime_error {
-  NoResult(Status how, const std::string& cause, std::string last_output = {})
-      : std::runtime_error(cause), status(how), log(std::move(last_output)) {}
+  NoResult(Status how, const std::string& cause, std::string last_output = {},
+           Fault kind = Fault::other)
+      : std::runtime_error(cause), status(how), log(std::move(last_output)), fault(kind) {}
+
+  /// The same failure in other words.
+  NoResult saying(const std::string& cause) const { return {status, cause, log, fault}; }
 
   Status status;
-  std::string log;      ///< The end of what the method printed.
-  bool killed = false;  ///< Its process died of SIGKILL, which is how a lack of memory often ends.
+  std::string log;  ///< The last lines that the method printed.
+  Fault fault;
 };
 
 }  // namespace nebench::host

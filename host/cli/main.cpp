@@ -1,3 +1,5 @@
+// The program's entry: the table of commands, the parsing of their flags, and the last word on any
+// error.
 #include <unistd.h>
 
 #include <cstdio>

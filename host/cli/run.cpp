@@ -1,3 +1,5 @@
+// `nebench run`: plans an experiment, runs the trials that its result folder lacks, and reports.
+// Results are stored as they arrive, so the same command also continues a run that was stopped.
 #include <csignal>
 #include <set>
 

@@ -1,3 +1,6 @@
+// The graph that every part of the host works on. Its arrays are laid out as the ABI hands them to
+// a plugin, and Boost.Graph's algorithms read the same arrays, so nothing is converted between the
+// two.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Loads a dataset: reads or generates its graph, joins its labels and features to that by the
+// nodes' names, and assembles the whole.
 #include <algorithm>
 
 #include "base/error.hpp"

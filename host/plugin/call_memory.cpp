@@ -29,20 +29,23 @@ constexpr unsigned char canary = 0xa5;
 struct Trap {
   std::span<const unsigned char> addresses;
   std::string message;
+  Fault guard;
 };
 
 /// A fault is explained by the first trap that contains its address. The list changes only between
 /// calls into the plugin.
 std::list<Trap> traps;
 struct sigaction earlier_action;
+bool exits_at_guards = false;
 
 void explain_fault(int signal, siginfo_t* fault, void*) {
   const auto* address = static_cast<const unsigned char*>(fault->si_addr);
   // When this handler returns, the instruction faults again, and this time the process ends.
   sigaction(signal, &earlier_action, nullptr);
-  for (const auto& [addresses, message] : traps) {
+  for (const auto& [addresses, message, guard] : traps) {
     if (address < addresses.data() || address >= addresses.data() + addresses.size()) continue;
     std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    if (exits_at_guards) _exit(guard_exit_status + int(guard));
     // A sanitizer's long report would push the message out of the log.
     std::signal(signal, SIG_DFL);
     break;
@@ -79,7 +82,7 @@ void require_finite(const Matrix& output, const char* name) {
 /// A copy of some bytes, as near to the guard that follows it as its alignment allows.
 class CallMemory::Pages {
  public:
-  Pages(const void* source, std::size_t bytes, std::size_t alignment, std::string_view mark,
+  Pages(const void* source, std::size_t bytes, std::size_t alignment, Fault guard,
         const char* name) {
     const std::size_t open_bytes = round_up(bytes, getpagesize());
     const std::size_t all_bytes = open_bytes + 2 * guard_bytes;
@@ -91,8 +94,8 @@ class CallMemory::Pages {
     allow(PROT_READ | PROT_WRITE);
     std::ranges::fill(open_, canary);
     std::copy_n(static_cast<const unsigned char*>(source), bytes, copy_.data());
-    traps.push_back({open_, fmt::format("\n{}it wrote into the {}\n", mark, name)});
-    traps.push_back({all_, fmt::format("\n{}it read or wrote outside the {}\n", mark, name)});
+    traps.push_back({open_, fmt::format("\nit wrote into the {}\n", name), guard});
+    traps.push_back({all_, fmt::format("\nit read or wrote outside the {}\n", name), guard});
     explain_faults();
   }
   Pages(const Pages&) = delete;
@@ -126,13 +129,15 @@ struct CallMemory::Output {
   std::optional<Pages> pages;
 };
 
+void exit_at_guards() { exits_at_guards = true; }
+
 CallMemory::CallMemory(bool guarded) : guarded_(guarded) {}
 CallMemory::~CallMemory() = default;
 
 const void* CallMemory::lend_bytes(const void* data, std::size_t bytes, const char* name) {
   if (!guarded_ || data == nullptr) return data;
   // An array's size is a multiple of its alignment, so it may end right at the guard.
-  Pages& pages = inputs_.emplace_back(data, bytes, 1, input_guard_mark, name);
+  Pages& pages = inputs_.emplace_back(data, bytes, 1, Fault::input_guard, name);
   pages.allow(PROT_READ);
   return pages.data();
 }
@@ -180,7 +185,7 @@ float* CallMemory::output(Matrix& target, std::size_t rows, std::size_t width, c
   added.name = name;
   if (!guarded_) return target.values().data();
   added.pages.emplace(target.values().data(), rows * width * sizeof(float), output_alignment,
-                      output_guard_mark, name);
+                      Fault::output_guard, name);
   return static_cast<float*>(added.pages->data());
 }
 
@@ -188,8 +193,8 @@ void CallMemory::collect() {
   for (const auto& [target, name, pages] : outputs_) {
     if (!pages) continue;
     if (!pages->margins_intact()) {
-      throw NoResult(Status::failed,
-                     fmt::format("{}it wrote just outside the {}", output_guard_mark, name));
+      throw NoResult(Status::failed, fmt::format("it wrote just outside the {}", name), "",
+                     Fault::output_guard);
     }
     std::copy_n(static_cast<const float*>(pages->data()), target->values().size(),
                 target->values().data());

@@ -12,14 +12,15 @@
 
 namespace nebench::host {
 
-/// The message or log of a failure contains one of these if the method touched guarded memory.
-inline constexpr std::string_view output_guard_mark = "output guard: ";
-inline constexpr std::string_view input_guard_mark = "input guard: ";
+/// A worker that touches a guard exits with this status plus the Fault, which tells the host which.
+inline constexpr int guard_exit_status = 200;
+/// A worker process calls this once. Without it, a touch crashes at the guilty instruction, which
+/// is where a debugger should stop.
+void exit_at_guards();
 
 /// With `guarded`, the method gets copies: input on read-only pages, and both input and output
-/// between pages that cannot be touched. A stray access then says what it hit, and ends the process
-/// at the guilty instruction. Without `guarded`, the method gets the originals, which must outlive
-/// this object.
+/// between pages that cannot be touched. A stray access then says what it hit, and ends the
+/// process. Without `guarded`, the method gets the originals, which must outlive this object.
 class CallMemory {
  public:
   explicit CallMemory(bool guarded);

@@ -10,13 +10,16 @@
 namespace nebench::host {
 namespace {
 
-[[noreturn]] void reject(std::string_view fault, std::string_view reason) {
-  throw NoResult(Status::failed, fmt::format("{}{}", fault, reason));
+[[noreturn]] void reject(Fault fault, std::string_view reason) {
+  const char* stage = fault == Fault::linking ? "it cannot be linked"
+                      : fault == Fault::abi   ? "it breaks the ABI"
+                                              : "its descriptor is wrong";
+  throw NoResult(Status::failed, fmt::format("{}: {}", stage, reason), "", fault);
 }
 
 template <class Struct>
 const Struct& checked(const Struct* given, const char* name) {
-  if (given == nullptr) reject(abi_fault, fmt::format("its {} is null", name));
+  if (given == nullptr) reject(Fault::abi, fmt::format("its {} is null", name));
   require_layout(given->version, given->size, sizeof(Struct), name);
   return *given;
 }
@@ -59,13 +62,13 @@ MethodInfo describe(const nb_method& method, const std::string& path) {
 void require_layout(std::uint32_t version, std::uint32_t size, std::size_t needed,
                     std::string_view name) {
   if (version != NB_ABI_VERSION) {
-    reject(abi_fault,
+    reject(Fault::abi,
            fmt::format("its {} is built for ABI version {}, and this nebench has version {}", name,
                        version, NB_ABI_VERSION));
   }
   if (size < needed) {
-    reject(abi_fault, fmt::format("its {} has {} bytes, and ABI version {} needs {}", name, size,
-                                  NB_ABI_VERSION, needed));
+    reject(Fault::abi, fmt::format("its {} has {} bytes, and ABI version {} needs {}", name, size,
+                                   NB_ABI_VERSION, needed));
   }
 }
 
@@ -75,7 +78,7 @@ Library::Library(const std::string& path) try {
       std::make_shared<boost::dll::shared_library>(path, boost::dll::load_mode::rtld_now);
   handle_ = library;
   if (!library->has(entry_point))
-    reject(abi_fault, fmt::format("it does not export {}()", entry_point));
+    reject(Fault::abi, fmt::format("it does not export {}()", entry_point));
   const nb_library& contents =
       checked(library->get<const nb_library*()>(entry_point)(), "nb_library");
   descriptors_ = {contents.methods, contents.method_count};
@@ -84,14 +87,14 @@ Library::Library(const std::string& path) try {
     methods_.push_back(describe(checked(method, "nb_method"), path));
   }
 } catch (const InputError& error) {
-  reject(descriptor_fault, error.what());
+  reject(Fault::descriptor, error.what());
 } catch (const std::system_error& error) {
   // Keep only the dynamic linker's own message, without the words that Boost puts around it.
   constexpr std::string_view opening = "dlerror system message: ";
   std::string_view reason = error.what();
   if (const std::size_t start = reason.find(opening); start != std::string_view::npos)
     reason = reason.substr(0, reason.rfind(')')).substr(start + opening.size());
-  reject(link_fault, reason);
+  reject(Fault::linking, reason);
 }
 
 const nb_method& Library::find(const std::string& name) const {

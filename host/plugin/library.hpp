@@ -13,12 +13,6 @@ namespace nebench::host {
 
 inline constexpr const char* entry_point = "nebench_library";
 
-/// The message of a failure to load begins with one of these, which tells at what stage the library
-/// was refused.
-inline constexpr std::string_view link_fault = "it cannot be linked: ";
-inline constexpr std::string_view abi_fault = "it breaks the ABI: ";
-inline constexpr std::string_view descriptor_fault = "its descriptor is wrong: ";
-
 /// Throws NoResult unless a struct that begins with `version` and `size` is one that we can read.
 void require_layout(std::uint32_t version, std::uint32_t size, std::size_t needed,
                     std::string_view name);

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "plugin/call_memory.hpp"
 #include "plugin/keeper.hpp"
 #include "plugin/serve.hpp"
 
@@ -20,5 +21,6 @@ int main() {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   // What a method prints just before it crashes is what its author needs.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  exit_at_guards();
   serve(worker_socket);
 }

@@ -26,7 +26,7 @@ enum class Request : std::uint8_t {
 
 enum class Reply : std::uint8_t {
   result,
-  failure,   // Status, message
+  failure,   // Status, Fault, message
   refusal,   // message, for an InputError
   trouble,   // errno, message, for a std::system_error
   progress,  // fraction

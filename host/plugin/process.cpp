@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "plugin/call_memory.hpp"
 #include "plugin/keeper.hpp"
 #include "plugin/process_tree.hpp"
 #include "plugin/serve.hpp"
@@ -63,14 +64,18 @@ NoResult WorkerProcess::cause_of_death() {
   if (watcher_.joinable()) watcher_.join();
   if (verdict_) return {verdict_->status, verdict_->what(), log()};
   const int status = keeper_.status();
-  NoResult death{
-      keeper_.lacked_memory() ? Status::out_of_memory : Status::crashed,
-      keeper_.was_killed() && !keeper_.lacked_memory()
-          ? fmt::format("killed by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-          : "the method " + keeper_.ending(),
-      log()};
-  death.killed = keeper_.was_killed() && WTERMSIG(status) == SIGKILL;
-  return death;
+  if (keeper_.lacked_memory())
+    return {Status::out_of_memory, "the method " + keeper_.ending(), log()};
+  if (keeper_.was_killed()) {
+    const int signal = WTERMSIG(status);
+    return {Status::crashed, fmt::format("killed by signal {} ({})", signal, strsignal(signal)),
+            log(), signal == SIGKILL ? Fault::killed : Fault::other};
+  }
+  for (const Fault guard : {Fault::input_guard, Fault::output_guard}) {
+    if (WEXITSTATUS(status) == guard_exit_status + int(guard))
+      return {Status::crashed, "it touched memory that is not its own", log(), guard};
+  }
+  return {Status::crashed, "the method " + keeper_.ending(), log()};
 }
 
 void WorkerProcess::watch(const std::stop_token& stop) {

@@ -110,14 +110,14 @@ class Server {
                        for_pairs(features->width(model_), features->compute, "pair features"));
       }
     } catch (const NoResult& failure) {
-      reply(Reply::failure, failure.status, std::string(failure.what()));
+      reply(Reply::failure, failure.status, failure.fault, std::string(failure.what()));
     } catch (const InputError& mistake) {
       reply(Reply::refusal, std::string(mistake.what()));
     } catch (const std::system_error& error) {
       const std::string message = error.what();  // It ends with the code's own words.
       reply(Reply::trouble, error.code().value(), message.substr(0, message.rfind(": ")));
     } catch (const std::bad_alloc&) {
-      reply(Reply::failure, Status::out_of_memory,
+      reply(Reply::failure, Status::out_of_memory, Fault::other,
             std::string("the input and output do not fit in memory"));
     }
   }

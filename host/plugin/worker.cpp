@@ -31,7 +31,7 @@ std::pair<Descriptor, Descriptor> socket_pair() {
 /// Adds to a timeout how far the fit came, which tells the user how much more time it needs.
 NoResult with_progress(NoResult failure, double done) {
   if (failure.status != Status::timeout || done <= 0) return failure;
-  return {failure.status, fmt::format("{}, {:.3g}% done", failure.what(), 100 * done), failure.log};
+  return failure.saying(fmt::format("{}, {:.3g}% done", failure.what(), 100 * done));
 }
 
 }  // namespace
@@ -70,8 +70,9 @@ class Worker::Connection {
       }
       const auto status =
           std::clamp(channel_.receive<Status>(), Status::not_applicable, Status::out_of_memory);
+      const auto fault = channel_.receive<Fault>();
       const auto message = channel_.receive<std::string>();
-      throw NoResult(status, message, log());
+      throw NoResult(status, message, log(), fault);
     } catch (const cereal::Exception&) {
       alive_ = false;
       if (!process_) throw;
@@ -187,10 +188,8 @@ Matrix Worker::embed_unseen(const Graph& graph, const Features& features) {
 
 NoResult while_doing(std::string_view activity, const NoResult& death) {
   const std::string last_line = death.log.substr(death.log.rfind('\n') + 1);
-  return {death.status,
-          fmt::format("while {}: {}{}", activity, death.what(),
-                      last_line.empty() ? "" : ", after printing " + quote(last_line)),
-          death.log};
+  return death.saying(fmt::format("while {}: {}{}", activity, death.what(),
+                                  last_line.empty() ? "" : ", after printing " + quote(last_line)));
 }
 
 std::string Worker::log() { return connection_ ? connection_->log() : ""; }

@@ -69,8 +69,8 @@ class PageMaker {
                 for_boards(Section::differences, &PageMaker::differences));
     add_section("Ranks", "", for_boards(Section::ranks, &PageMaker::ranks));
     add_section("Drill-downs",
-                "Each method against itself, by the same tests as against the baseline. Each side "
-                "chooses among its own candidates.",
+                "Each method against itself, by the same tests as against the baseline. For each "
+                "value, the choice is made among its own candidates.",
                 for_boards(Section::drill_downs, &PageMaker::drill_downs));
     add_section("Controls",
                 "A control knows nothing of the graph, or only each node's degree. What it reaches "

@@ -167,13 +167,13 @@ ReportTable ranks_table(const Study& study, const Board& board) {
 ReportTable drill_down_table(const Study& study, const Board& board, const DrillDown& drill_down) {
   const bool one_value = drill_down.values.size() == 1;
   ReportTable table = contrasts_table(study, board, drill_down.contrasts,
-                                      one_value ? Texts{"method"} : Texts{"method", "side"},
+                                      one_value ? Texts{"method"} : Texts{"method", "value"},
                                       [](const Contrast& contrast) { return contrast.value; });
   table.name = drill_down.name;
-  table.caption =
-      fmt::format("{}: {} with {} minus that with {}, in points. {}", drill_down.title,
-                  board.leaderboard().metric.name,
-                  one_value ? drill_down.values.front() : "each side", drill_down.reference, marks);
+  table.caption = fmt::format("{}: {} with {} minus that with {}, in points. {}", drill_down.title,
+                              board.leaderboard().metric.name,
+                              one_value ? drill_down.values.front() : "each value",
+                              drill_down.reference, marks);
   return table;
 }
 

@@ -1,3 +1,6 @@
+// Estimates the work left from the work done. A trial is expected to take as long as others of its
+// method, dataset and task did. Until one of those has finished, its time is taken to follow the
+// size of its graph, at the pace of its method, or else at that of all methods.
 #pragma once
 
 #include <map>
@@ -8,9 +11,6 @@
 
 namespace nebench::host {
 
-/// Estimates the work left from the work done. A trial is expected to take as long as others of its
-/// method, dataset and task did. Until one of those has finished, its time is taken to follow the
-/// size of its graph, at the pace of its method, or else at that of all methods.
 class Forecast {
  public:
   struct Running {

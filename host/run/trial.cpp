@@ -41,7 +41,7 @@ class TrialRun {
       return std::nullopt;
     } catch (const NoResult& failure) {
       if (is_failure(failure.status)) require_room_on_disk(failure);
-      const bool starved = failure.killed && context_.kills_mean_memory;
+      const bool starved = failure.fault == Fault::killed && context_.kills_mean_memory;
       return {{starved ? Status::out_of_memory : failure.status, failure.what(), failure.log}};
     } catch (const std::bad_alloc&) {
       return {{Status::out_of_memory, "the host ran out of memory"}};

@@ -30,7 +30,7 @@ decltype(auto) under(const std::string& circumstance, const auto& action) {
   try {
     return action();
   } catch (const NoResult& failure) {
-    throw NoResult(failure.status, circumstance + ": " + failure.what(), failure.log);
+    throw failure.saying(circumstance + ": " + failure.what());
   }
 }
 

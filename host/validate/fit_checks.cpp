@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "plugin/call_memory.hpp"
 #include "validate/examinee.hpp"
 #include "validate/validation.hpp"
 
@@ -71,20 +70,17 @@ std::string check_plan(const Examinee& examinee) {
 }
 
 /// Fits the richest and the plainest graph that the method accepts. Three checks share this, and
-/// each owns one kind of failure: a touch of the guard with this `mark`, or of no guard if `mark`
-/// is empty. For a failure of another kind, the check is skipped.
-std::string judge_guard(const Examinee& examinee, std::string_view mark) try {
+/// each owns one kind of failure: a touch of this `guard`, or of no guard if that is
+/// Fault::other. For a failure of another kind, the check is skipped.
+std::string judge_guard(const Examinee& examinee, Fault guard) try {
   examinee.reference();
   std::vector<Form> forms = all_forms();
   std::ranges::reverse(forms);
   examinee.run_first_accepted(forms);
   return "";
 } catch (const NoResult& failure) {
-  std::string_view touched;
-  for (const std::string_view guard : {output_guard_mark, input_guard_mark}) {
-    if ((failure.what() + failure.log).find(guard) != std::string::npos) touched = guard;
-  }
-  if (touched == mark) throw;
+  const bool touched = failure.fault == Fault::input_guard || failure.fault == Fault::output_guard;
+  if ((touched ? failure.fault : Fault::other) == guard) throw;
   skip("the fit fails for another reason");
 }
 
@@ -174,15 +170,15 @@ constexpr Check checks[] = {
      "Output does not start at zero: write all rows and columns, also those beyond a matrix's "
      "rank. Look for a division by zero or a logarithm of it. If the method needs other "
      "parameters, give them with -p.",
-     "plan", [](const Examinee& examinee) { return judge_guard(examinee, ""); }},
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, Fault::other); }},
     {"output-bounds", "It touches nothing beside its output",
      "Output has one row of exactly the planned width for each node, without padding. Check the "
      "loops' bounds, and the last step of any vector loop.",
-     "plan", [](const Examinee& examinee) { return judge_guard(examinee, output_guard_mark); }},
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, Fault::output_guard); }},
     {"input", "It does not write into its input, or read past it",
      "The graph and the features are read-only: copy what you need to sort or normalise. Offsets "
      "have nodes + 1 entries, and the other arrays have no padding.",
-     "plan", [](const Examinee& examinee) { return judge_guard(examinee, input_guard_mark); }},
+     "plan", [](const Examinee& examinee) { return judge_guard(examinee, Fault::input_guard); }},
     {"repeatable", "On one thread, the same seed gives the same bytes",
      "Draw every random number from the seed that the fit is given, also in the libraries that you "
      "call (ARPACK's start vector, say). Use no clock, address or uninitialised memory.",

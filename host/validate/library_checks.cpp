@@ -16,17 +16,13 @@ namespace {
 constexpr std::size_t most_quick_settings = 12;
 constexpr std::size_t symbols_shown = 5;
 
-/// Fails only if loading fails at this stage, which is one of the faults in library.hpp. An empty
-/// `stage` stands for any other failure, such as a crash or a hang.
-std::string judge_stage(const Examinee& examinee, std::string_view stage) try {
+/// Fails only if loading fails with this fault. Fault::other stands for a crash, a hang and the
+/// like.
+std::string judge_stage(const Examinee& examinee, Fault fault) try {
   examinee.library_methods();
   return "";
 } catch (const NoResult& failure) {
-  std::string_view reached;
-  for (const std::string_view fault : {link_fault, abi_fault, descriptor_fault}) {
-    if (std::string_view(failure.what()).starts_with(fault)) reached = fault;
-  }
-  if (reached == stage) throw;
+  if ((failure.fault == Fault::killed ? Fault::other : failure.fault) == fault) throw;
   return "";
 }
 
@@ -115,15 +111,15 @@ constexpr Check checks[] = {
     {"linking", "Every symbol and library that it needs is found",
      "Link with -Wl,--no-undefined, which names what is missing, and add that library or source "
      "file. `ldd -r` lists what cannot be found now.",
-     "", [](const Examinee& examinee) { return judge_stage(examinee, link_fault); }},
+     "", [](const Examinee& examinee) { return judge_stage(examinee, Fault::linking); }},
     {"loading", "Loading it does not crash or hang",
      "Static constructors and nebench_library() should only describe the methods. Move all other "
      "work into configure or fit, which can return an error.",
-     "linking", [](const Examinee& examinee) { return judge_stage(examinee, ""); }},
+     "linking", [](const Examinee& examinee) { return judge_stage(examinee, Fault::other); }},
     {"abi", "It exports nebench_library, and its structs have this host's version and sizes",
      "Rebuild against this nebench's abi.h, and start each struct with NB_HEADER(type). In C++, "
      "end the file with NEBENCH_EXPORT(YourMethod).",
-     "loading", [](const Examinee& examinee) { return judge_stage(examinee, abi_fault); }},
+     "loading", [](const Examinee& examinee) { return judge_stage(examinee, Fault::abi); }},
     {"exports", "It exports nothing else, which could collide with another plugin's symbols",
      "Build with nebench_add_plugin in CMake, or compile with -fvisibility=hidden. In C, make all "
      "else static.",
