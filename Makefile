@@ -28,13 +28,13 @@ test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc) $(CTEST_FLAGS)
 
-# This leaves out the suites that test other programs' use of ours, and the slow one on real data.
+# This leaves out the suites whose time goes into other programs, or into the methods' own fits.
 # Beyond -Og, the sanitizers make GCC ten times slower on the SIMD kernels.
 sanitize:
-	$(MAKE) test BUILD=$(BUILD)/sanitize CTEST_FLAGS="-E 'browser|clang|datasets|install|latex|package|tutorial'" \
+	$(MAKE) test BUILD=$(BUILD)/sanitize CTEST_FLAGS="-E 'bridges|browser|clang|datasets|install|latex|package|plugins|tutorial'" \
 	  CMAKE_FLAGS="$(CMAKE_FLAGS) \
 	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' \
-	  -DCMAKE_CXX_FLAGS_RELEASE=-Og -DNEBENCH_COLD_FLAGS=-O0"
+	  -DCMAKE_CXX_FLAGS_RELEASE=-Og -DNEBENCH_COLD_FLAGS=-Og"
 
 fuzz:
 	scripts/install-packages checks
@@ -47,8 +47,9 @@ bench: all
 docs: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/doc-tables docs/methods/*.md docs/protocol.md
 
+# clang-tidy cannot read GCC's precompiled headers, so it has a configuration without them.
 lint: $(BUILD)/build.ninja
-	cmake --build $(BUILD) --target build.ninja
+	cmake -S . -B $(BUILD)/lint -G Ninja $(CMAKE_FLAGS) -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
 	scripts/lint $(BUILD)
 
 format:

@@ -13,11 +13,16 @@ include(sdk/cmake/CodeFlags.cmake)
 add_compile_options(${nebench_processor_flags} ${nebench_math_flags})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC raises these falsely: in its own AVX-512 headers, and on views of temporary views.
-  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized -Wno-dangling-reference)
+  # GCC raises these falsely: in its own AVX-512 headers, on views of temporary views, and in a
+  # precompiled std::string_view.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized -Wno-dangling-reference
+                      -Wno-stringop-overread)
 endif()
 # The tests, the command line and the figures need not be fast, and compile in half the time at -O1.
 set(NEBENCH_COLD_FLAGS -O1 CACHE STRING "The optimisation of code whose speed does not matter")
+# Nearly every file of the host and the tests reads these, which takes longer than compiling it.
+set(nebench_common_headers <algorithm> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <list> <map>
+    <memory> <numeric> <optional> <ranges> <set> <span> <sstream> <thread> <unordered_map> <vector> <fmt/ranges.h>)
 if(NEBENCH_WERROR)
   add_compile_options(-Werror)
 endif()

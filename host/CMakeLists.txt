@@ -27,10 +27,14 @@ function(host_library folder)
   add_library(host_${folder} STATIC ${sources})
   target_include_directories(host_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(host_${folder} PUBLIC ${ARGN})
+  if(NOT folder STREQUAL base)
+    target_precompile_headers(host_${folder} REUSE_FROM host_base)
+  endif()
 endfunction()
 
 # Each uses only those above it.
 host_library(base nebench::kit fmt::fmt FastFloat::fast_float PkgConfig::xxhash)
+target_precompile_headers(host_base PRIVATE ${nebench_common_headers})
 host_library(graph host_base)
 host_library(io host_graph CURL::libcurl LibArchive::LibArchive nlohmann_json::nlohmann_json
              OpenSSL::Crypto matio::matio PkgConfig::yaml pugixml::pugixml)
@@ -56,6 +60,7 @@ set_target_properties(nebench-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${NEBEN
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(nebench ${cli_sources})
 target_link_libraries(nebench PRIVATE host_report host_validate CLI11::CLI11)
+target_precompile_headers(nebench REUSE_FROM host_base)
 add_dependencies(nebench nebench-worker)
 
 target_compile_options(nebench PRIVATE ${NEBENCH_COLD_FLAGS})
