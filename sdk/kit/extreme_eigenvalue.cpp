@@ -2,9 +2,9 @@
 // needs the fewest products. It is alone in its file because it is slow to compile.
 #include <algorithm>
 
-#include <Spectra/SymEigsSolver.h>
-
 #include <nebench/kit/extreme_values.hpp>
+
+#include "spectra.hpp"
 
 namespace nebench::kit {
 
@@ -39,10 +39,9 @@ std::optional<double> extreme_eigenvalue(const Operator& matrix, End end, const 
   SpectraOperator adapter(matrix, solver.monitor);
   Spectra::SymEigsSolver<SpectraOperator> lanczos(adapter, 1, std::min(basis_size, adapter.rows()));
   lanczos.init();
-  lanczos.compute(
-      end == End::lowest ? Spectra::SortRule::SmallestAlge : Spectra::SortRule::LargestAlge,
-      solver.max_restarts, solver.tolerance);
-  if (lanczos.info() != Spectra::CompInfo::Successful) return std::nullopt;
+  const auto rule =
+      end == End::lowest ? Spectra::SortRule::SmallestAlge : Spectra::SortRule::LargestAlge;
+  if (!converges(lanczos, rule, solver.max_restarts, solver.tolerance)) return std::nullopt;
   return lanczos.eigenvalues()[0];
 }
 

@@ -12,9 +12,9 @@
 #include <cmath>
 #include <functional>
 
-#include <Spectra/SymEigsSolver.h>
-
 #include <nebench/kit/dense.hpp>
+
+#include "spectra.hpp"
 
 namespace nebench::kit {
 
@@ -172,9 +172,9 @@ class Search {
                                               Eigen::Index(std::max(2 * count + 1, least_basis)));
     lanczos.init(random_vector().data());
     // Spectra only estimates the residuals, so it is asked for less than the tolerance allows.
-    lanczos.compute(Spectra::SortRule::LargestMagn, std::min(solver_.max_restarts, most_restarts),
-                    float(solver_.tolerance / 2));
-    if (lanczos.info() != Spectra::CompInfo::Successful) return false;
+    if (!converges(lanczos, Spectra::SortRule::LargestMagn,
+                   std::min(solver_.max_restarts, most_restarts), float(solver_.tolerance / 2)))
+      return false;
 
     // Rounding in each restart makes Spectra's values and lengths drift, so both are taken anew.
     const Eigen::MatrixXf vectors = lanczos.eigenvectors();

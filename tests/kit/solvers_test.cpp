@@ -116,6 +116,16 @@ TEST_CASE("Lanczos finds the dense spectrum, with every copy of a repeated eigen
   }
 }
 
+TEST_CASE("a star's largest eigenvalue is found at any size and from any start") {
+  // Its matrix has rank 2, on which rounding now and then breaks Spectra's solver.
+  for (Node nodes = 256; nodes < 656; ++nodes) {
+    const Graph graph = star(nodes);
+    const kit::Eigenpairs pairs = kit::leading_eigenpairs(
+        kit::sparse_operator(kit::adjacency(graph), 1), {1}, {.seed = nodes});
+    CHECK(std::abs(pairs.values.at(0)) == doctest::Approx(std::sqrt(nodes - 1)).epsilon(1e-5));
+  }
+}
+
 TEST_CASE("a few eigenpairs match the dense spectrum, whichever solver finds them") {
   const Graph plain = random_graph(280, 0.02, 1, weighted), twin = random_graph(90, 0.06, 2);
   // The first few have at most three copies of a value, so that single vectors must suffice.
