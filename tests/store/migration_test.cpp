@@ -18,6 +18,18 @@ using namespace nebench::test;
 
 namespace {
 
+/// The last bits of a statistic depend on the compiler and the processor, so numbers are compared
+/// in single precision.
+std::vector<CsvRow> rounded_rows(const fs::path& file) {
+  std::vector<CsvRow> rows = read_csv(file);
+  for (CsvRow& row : rows) {
+    for (auto& [column, text] : row) {
+      if (const auto number = parse_number(text)) text = fmt::format("{}", float(*number));
+    }
+  }
+  return rows;
+}
+
 struct OldFolder : Folder {
   OldFolder() {
     fs::copy(SOURCE_DIR "/tests/store/format-1", *this / "", fs::copy_options::recursive);
@@ -36,9 +48,10 @@ struct OldFolder : Folder {
     const Output output = shell(*this, "nebench report results");
     CHECK(output.status == 1);  // The study has a method that failed.
     CHECK(output.out == read_raw(*this / "expected/report.txt"));
-    for (const fs::path file :
-         {"summary.csv", "scores.csv", "comparisons.csv", "figures/plot_map.csv"})
-      CHECK(read_raw(results() / file) == read_raw(*this / "expected" / file.filename()));
+    for (const fs::path stored : {"scores.csv", "figures/plot_map.csv"})
+      CHECK(read_raw(results() / stored) == read_raw(*this / "expected" / stored.filename()));
+    for (const char* computed : {"summary.csv", "comparisons.csv"})
+      CHECK(rounded_rows(results() / computed) == rounded_rows(*this / "expected" / computed));
     CHECK_CONTAINS(read_raw(results() / "report.html"), read_raw(*this / "expected/protocol.html"));
   }
 };
