@@ -26,15 +26,16 @@ package:
 
 test: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc) $(CTEST_FLAGS)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(shell nproc)
 
-# This leaves out the suites whose time goes into other programs, or into the methods' own fits.
+# This leaves out the tests whose time goes into other programs, or into the methods' own fits.
 # Beyond -Og, the sanitizers make GCC ten times slower on the SIMD kernels.
 sanitize:
-	$(MAKE) test BUILD=$(BUILD)/sanitize CTEST_FLAGS="-E 'bridges|browser|clang|datasets|install|latex|package|plugins|tutorial'" \
-	  CMAKE_FLAGS="$(CMAKE_FLAGS) \
+	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS="$(CMAKE_FLAGS) \
 	  -DCMAKE_C_FLAGS='$(SANITIZERS)' -DCMAKE_CXX_FLAGS='$(SANITIZERS)' \
-	  -DCMAKE_CXX_FLAGS_RELEASE=-Og -DNEBENCH_COLD_FLAGS=-Og"
+	  -DCMAKE_CXX_FLAGS_RELEASE=-Og -DNEBENCH_COLD_FLAGS=-Og \
+	  -DNEBENCH_WITHOUT_SUITES='bridges;browser;clang;datasets;install;latex;package;plugins;tutorial' \
+	  -DNEBENCH_TEST_FLAGS=--test-case-exclude=every?shipped?method?passes"
 
 fuzz:
 	scripts/install-packages checks
