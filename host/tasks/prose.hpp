@@ -1,6 +1,7 @@
 // The words that the descriptions of several tasks share.
 #pragma once
 
+#include "base/transformed.hpp"
 #include "tasks/task.hpp"
 
 namespace nebench::host {
@@ -10,29 +11,28 @@ inline std::string format_share(double fraction) { return fmt::format("{:g}%", 1
 
 /// "a, b or c", with each item in the words that `words` give it, if they do.
 std::string format_choices(const auto& items, const Assignments& words = {}) {
-  std::vector<std::string> texts;
-  for (const auto& item : items) {
+  const auto in_words = [&](const auto& item) {
     const std::string text = fmt::format("{}", item);
-    texts.push_back(value_of(words, text).value_or(text));
-  }
-  return format_list(texts, "or");
+    return value_of(words, text).value_or(text);
+  };
+  return format_list(transformed(items, in_words), "or");
 }
 
 /// "10% or 90%": the `fraction` of each of the account's variants, which are of type `SomeTask`.
 template <class SomeTask>
 std::string format_shares(const Account& account, const auto& fraction) {
-  std::vector<std::string> shares;
-  for (const TaskPointer& task : account.variants)
-    shares.push_back(format_share(fraction(static_cast<const SomeTask&>(*task))));
-  return format_list(shares, "or");
+  const auto share = [&](const TaskPointer& task) {
+    return format_share(fraction(static_cast<const SomeTask&>(*task)));
+  };
+  return format_list(transformed(account.variants, share), "or");
 }
 
 /// "by this; and separately by that", from the rows of `table` that the task has chosen.
 std::string format_evaluators(const auto& task, const auto& table, const Account& account) {
-  std::vector<std::string> phrases;
-  for (const Evaluator& chosen : task.evaluators)
-    phrases.push_back(find_named(table, chosen.name, "evaluator").describe(task, account.cite));
-  return "by " + join(phrases, "; and separately by ");
+  const auto phrase = [&](const Evaluator& chosen) {
+    return find_named(table, chosen.name, "evaluator").describe(task, account.cite);
+  };
+  return "by " + join(transformed(task.evaluators, phrase), "; and separately by ");
 }
 
 inline std::string describe_inputs(const Task& task, const Account& account) {
@@ -55,7 +55,7 @@ inline std::string describe_metrics(const Task& task, bool with_queries = false)
 inline std::string describe_selection(const Task& task, const Account& account,
                                       std::string_view where) {
   const std::string& metric = task.type.metrics.front().title;
-  const std::string honest = fmt::format(
+  std::string honest = fmt::format(
       "Where there was a choice of parameters or of these options, it was made by {} {}.", metric,
       where);
   if (account.study.corrected) return honest;
